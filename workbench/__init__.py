@@ -1,0 +1,1 @@
+"""Judge Workbench: decide when an LLM judge can be trusted."""

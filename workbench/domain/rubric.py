@@ -1,0 +1,142 @@
+"""Criteria: the questions that people and judges both answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.hashing import fingerprint
+from workbench.domain.names import clean_name
+
+MAX_LEVELS = 10
+MAX_OPTIONS = 30
+
+
+class Kind(StrEnum):
+    BINARY = "binary"
+    SCALE = "scale"
+    CHOICE = "choice"
+    PAIRWISE = "pairwise"
+
+
+FIXED_LABELS = {Kind.BINARY: ("yes", "no"), Kind.PAIRWISE: ("a", "b", "tie")}
+_SPEC_KEYS = {
+    Kind.BINARY: ("yes", "no", "passing"),
+    Kind.SCALE: ("levels", "pass_from"),
+    Kind.CHOICE: ("options", "passing"),
+    Kind.PAIRWISE: ("tie",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    """One question with its written answers. Build it with `from_spec`, which validates."""
+
+    name: str
+    kind: Kind
+    question: str
+    answers: dict[str, str]
+    """Each label with its description (which may be empty), in display order."""
+    passing: tuple[str, ...]
+    """Empty for a pairwise criterion, and where the lead has not said what passes."""
+    version: int = 1
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.answers)
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        """A scale's labels as numbers, in rising order."""
+        return tuple(map(int, self.answers)) if self.kind is Kind.SCALE else ()
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with any of the text, and with what passes."""
+        return fingerprint([self.kind, self.question, list(self.answers.items()), self.passing])
+
+    @classmethod
+    def from_spec(cls, name: str, spec: Mapping[str, Any], version: int = 1) -> Self:
+        """Read one `[criteria.NAME]` table of a rubric file."""
+        name = clean_name(name, "a criterion")
+        try:
+            kind = _kind(spec)
+            question = spec.get("question")
+            if not isinstance(question, str) or not question.strip():
+                raise ValueError("write the question that people and judges should answer")
+            answers = _answers(kind, spec)
+            return cls(
+                name, kind, question.strip(), answers, _passing(kind, spec, answers), version
+            )
+        except ValueError as error:
+            raise WorkbenchError(f'Criterion "{name}": {error}.') from error
+
+    def to_spec(self) -> dict[str, Any]:
+        """The inverse of `from_spec`."""
+        spec: dict[str, Any] = {"kind": self.kind.value, "question": self.question}
+        if self.kind in FIXED_LABELS:
+            spec |= {label: text for label, text in self.answers.items() if text}
+        else:
+            spec["levels" if self.kind is Kind.SCALE else "options"] = dict(self.answers)
+        if self.passing and self.kind is Kind.SCALE:
+            spec["pass_from"] = int(self.passing[0])
+        elif self.passing:
+            spec["passing"] = list(self.passing)
+        return spec
+
+
+def _kind(spec: Mapping[str, Any]) -> Kind:
+    if not isinstance(spec, Mapping):
+        raise ValueError("it must be a table with a kind and a question")
+    try:
+        kind = Kind(str(spec.get("kind")).strip().lower())
+    except ValueError:
+        raise ValueError(f"set kind to one of {', '.join(Kind)}") from None
+    known = ("kind", "question", *_SPEC_KEYS[kind])
+    if unknown := [key for key in spec if key not in known]:
+        raise ValueError(f'a {kind} criterion has no "{unknown[0]}"; it takes {", ".join(known)}')
+    return kind
+
+
+def _answers(kind: Kind, spec: Mapping[str, Any]) -> dict[str, str]:
+    if kind in FIXED_LABELS:
+        return {label: _description(label, spec.get(label)) for label in FIXED_LABELS[kind]}
+    key, most = ("levels", MAX_LEVELS) if kind is Kind.SCALE else ("options", MAX_OPTIONS)
+    written = spec.get(key)
+    if not isinstance(written, Mapping) or not 2 <= len(written) <= most:
+        raise ValueError(f"give 2 to {most} {key}, each with its description")
+    answers = {str(label).strip(): _description(label, text) for label, text in written.items()}
+    if kind is Kind.SCALE:
+        if not all(label.removeprefix("-").isdecimal() for label in answers):
+            raise ValueError("levels must be whole numbers, such as 1, 2 and 3")
+        answers = {str(int(label)): answers[label] for label in sorted(answers, key=int)}
+    if "" in answers or len({label.casefold() for label in answers}) < len(written):
+        raise ValueError(f"each of the {key} needs a name of its own")
+    return answers
+
+
+def _description(label: object, text: object) -> str:
+    if text is not None and not isinstance(text, str):
+        raise ValueError(f'the description of "{label}" must be text')
+    return (text or "").strip()
+
+
+def _passing(kind: Kind, spec: Mapping[str, Any], answers: Mapping[str, str]) -> tuple[str, ...]:
+    labels = tuple(answers)
+    if kind is Kind.SCALE:
+        if spec.get("pass_from") is None:
+            return ()
+        lowest = str(spec["pass_from"]).removesuffix(".0")
+        if lowest not in labels[1:]:
+            raise ValueError(f"pass_from must be one of {', '.join(labels[1:])}")
+        return labels[labels.index(lowest) :]
+    named = spec.get("passing", ["yes"] if kind is Kind.BINARY else [])
+    named = named if isinstance(named, list | tuple) else [named]
+    folded = [str(label).strip().casefold() for label in named]
+    passing = tuple(label for label in labels if label.casefold() in folded)
+    if len(passing) < len(set(folded)):
+        raise ValueError(f"passing may only name {', '.join(labels)}")
+    if passing == labels or (kind is Kind.BINARY and not passing):
+        raise ValueError("at least one answer must pass, and at least one must fail")
+    return passing

@@ -1,0 +1,34 @@
+"""A study, and the people who may open it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    ANNOTATOR = "annotator"
+    LEAD = "lead"
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    role: Role
+    study_id: int | None
+    """None for the owner, who runs the server and leads every study."""
+
+
+OWNER = Person("lead", Role.LEAD, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    id: int
+    name: str
+    notice: str
+    """Shown on every page and report, such as a warning that the data is synthetic."""
+    annotators_per_item: int
+    hand_picked: bool
+    shown_metadata: tuple[str, ...]
+    """The metadata columns that annotators and judges may see."""
+    revision: int
+    """Grows with every write, so it is a key for anything cached."""

@@ -1,0 +1,41 @@
+"""A judge's answer."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+Order = Literal["ab", "ba"]
+
+
+class Status(StrEnum):
+    OK = "ok"
+    ABSTAINED = "abstained"
+    SKIPPED = "skipped"
+    REFUSED = "refused"
+    ERROR = "error"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What one judge said about one item and criterion. A failure is a verdict too."""
+
+    item_id: str
+    criterion: str
+    status: Status = Status.OK
+    label: str | None = None
+    """For a pair, it names the item's output and never the position it was shown in."""
+    probability: float | None = None
+    """P(yes) on a binary criterion, P(a) on a pairwise one, else P(a passing answer)."""
+    level: float | None = None
+    """A position on the criterion's own scale, which may be fractional."""
+    score: float | None = None
+    """Any other number, higher being better."""
+    rationale: str = ""
+    """The judge's reasons or, when the status is not ok, what went wrong."""
+    order: Order | None = None
+    """Which output of a pair was shown first."""
+    repeat: int = 0
+    model: str | None = None
+    """The model that really answered."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """What is particular to a kind of judge, such as the probability of each level."""

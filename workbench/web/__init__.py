@@ -1,0 +1,1 @@
+"""The app: sign-in, navigation, views and shared widgets."""
