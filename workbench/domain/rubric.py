@@ -140,3 +140,15 @@ def _passing(kind: Kind, spec: Mapping[str, Any], answers: Mapping[str, str]) ->
     if passing == labels or (kind is Kind.BINARY and not passing):
         raise ValueError("at least one answer must pass, and at least one must fail")
     return passing
+
+
+def pick_criterion(criteria: Mapping[int, Criterion], name: str | None) -> tuple[int, Criterion]:
+    """Find a criterion and its id by name, which may be left out when the rubric has one."""
+    matches = [entry for entry in criteria.items() if name in (None, entry[1].name)]
+    if len(matches) == 1:
+        return matches[0]
+    if not criteria:
+        raise WorkbenchError("The study has no criteria yet. Write one first.")
+    known = ", ".join(criterion.name for criterion in criteria.values())
+    problem = "Name a criterion" if name is None else f'The study has no criterion "{name}"'
+    raise WorkbenchError(f"{problem}. Its criteria: {known}.")

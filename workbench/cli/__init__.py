@@ -1,0 +1,42 @@
+"""The `workbench` command.
+
+Commands import their workflows when called, so that `--help` loads no data library.
+"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from workbench.cli import files, judges, report, serving, studies, thresholds
+from workbench.cli.common import EXIT_BAD_INPUT, say
+from workbench.domain.errors import WorkbenchError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for module in (serving, studies, files, judges, report, thresholds):
+    app.add_typer(module.commands)
+
+
+@app.callback()
+def choose_database(
+    context: typer.Context,
+    db: Annotated[
+        str | None,
+        typer.Option(
+            envvar="WORKBENCH_DB",
+            metavar="PATH_OR_URL",
+            help="A SQLite file or a postgresql:// URL.",
+            show_default="./workbench.db",
+        ),
+    ] = None,
+) -> None:
+    """Decide when an LLM judge can be trusted."""
+    context.obj = db
+
+
+def main() -> None:
+    try:
+        app(prog_name="workbench")
+    except WorkbenchError as error:
+        say(f"Error: {error}")
+        sys.exit(EXIT_BAD_INPUT)

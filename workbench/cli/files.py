@@ -1,0 +1,5 @@
+"""Commands that move tables in and out."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that run judges."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,61 @@
+"""Commands that start the app."""
+
+import threading
+import webbrowser
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli.common import owner, say
+
+if TYPE_CHECKING:
+    from workbench.workflows.access import Caller
+
+commands = typer.Typer()
+
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8501
+Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for every network.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+
+
+@commands.command()
+def serve(
+    context: typer.Context,
+    host: Host = LOOPBACK,
+    port: Port = DEFAULT_PORT,
+    base_url: Annotated[
+        str | None, typer.Option(help="The address that people use, when behind a proxy.")
+    ] = None,
+    revoke_earlier: Annotated[
+        bool, typer.Option("--revoke-earlier", help="End the lead's links from earlier starts.")
+    ] = False,
+) -> None:
+    """Start the app, and print the lead's sign-in link."""
+    _start(owner(context), host, port, base_url=base_url, revoke_earlier=revoke_earlier)
+
+
+def _start(
+    caller: "Caller",
+    host: str,
+    port: int,
+    *,
+    base_url: str | None = None,
+    revoke_earlier: bool = False,
+    open_browser: bool = False,
+) -> None:
+    from workbench.web import server
+    from workbench.workflows.invites import join_url, owner_link
+
+    reachable = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    address = base_url or f"http://{reachable}:{port}"
+    join_url(address)
+
+    def announce() -> None:
+        link = owner_link(caller, address, revoke_earlier=revoke_earlier)
+        say(f"Serving {caller.database.name}. Stop with Ctrl+C.\nSign in as the lead:")
+        typer.echo(link)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    server.serve(caller, host, port, announce)

@@ -1,0 +1,5 @@
+"""The thresholds command."""
+
+import typer
+
+commands = typer.Typer()

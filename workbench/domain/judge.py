@@ -1,0 +1,29 @@
+"""A judge, as a study knows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.domain.errors import WorkbenchError
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeVersion:
+    id: int
+    name: str
+    version: str
+    definition: dict[str, Any] | None
+    """The judge file's settings. None for verdicts recorded elsewhere."""
+
+    @property
+    def reference(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+def pick_judge(judges: Sequence[JudgeVersion], reference: str) -> JudgeVersion:
+    """Find `NAME@VERSION`, or the newest version of `NAME`, among judges listed oldest first."""
+    for judge in reversed(judges):
+        if reference in (judge.name, judge.reference):
+            return judge
+    known = ", ".join(judge.reference for judge in judges) or "none yet"
+    raise WorkbenchError(f'The study has no judge "{reference}". Its judges: {known}.')

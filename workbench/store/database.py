@@ -1,0 +1,123 @@
+"""Opening a database, and the transactions that everything else runs in."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+from sqlmodel import Session
+
+from workbench.domain.errors import WorkbenchError
+from workbench.store.migrations import upgrade
+from workbench.store.tables.base import encodable
+
+# A large import holds SQLite's one write lock, and a label must outwait it.
+LOCK_WAIT_SECONDS = 120
+
+
+class DatabaseUnavailableError(WorkbenchError):
+    """Nothing was written, and the same call may work later."""
+
+
+class Database:
+    """A SQLite file or a PostgreSQL database, migrated to today's schema when opened."""
+
+    def __init__(self, location: str | Path, *, create: bool = True) -> None:
+        self.url = _url(str(location))
+        is_sqlite = self.url.get_backend_name() == "sqlite"
+        if is_sqlite and not create and not Path(self.name).exists():
+            raise WorkbenchError(
+                f"There is no database at {self.name}. Name yours with --db, or create a study."
+            )
+        self._engine = _engine(self.url)
+        snapshot = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._reader = self._engine.execution_options(**snapshot)
+        self._writer = self._engine.execution_options(begin="BEGIN IMMEDIATE")
+        try:
+            upgrade(self._reader, self._writer)
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            self.close()
+            cause = getattr(error, "orig", error)
+            raise WorkbenchError(f"Cannot open the database {self.name}: {cause}") from error
+
+    @property
+    def name(self) -> str:
+        """The path, or the URL without its secrets."""
+        if self.url.get_backend_name() == "sqlite":
+            return str(self.url.database)
+        return self.url.set(drivername="postgresql", query={}).render_as_string()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """A consistent snapshot, which never blocks a writer."""
+        with _outages_explained(), Session(self._reader) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """All or nothing, and on disk by the time the block ends."""
+        with (
+            _outages_explained(),
+            Session(self._writer, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            yield session
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+@contextmanager
+def _outages_explained() -> Iterator[None]:
+    try:
+        yield
+    except OperationalError as error:
+        raise DatabaseUnavailableError(f"The database did not answer: {error.orig}") from error
+
+
+def _url(location: str) -> URL:
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url and url.get_backend_name() == "sqlite" and url.database:
+        return _url(url.database)
+    raise WorkbenchError("The database must be a file's path, or a postgresql:// URL.")
+
+
+def _engine(url: URL) -> Engine:
+    options: dict[str, Any] = {"json_serializer": _to_json, "hide_parameters": True}
+    if url.get_backend_name() == "sqlite":
+        connect_args = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+        engine = create_engine(url, connect_args=connect_args, max_overflow=-1, **options)
+        event.listen(engine, "connect", _configure_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+        return engine
+    try:
+        return create_engine(url, pool_pre_ping=True, pool_timeout=LOCK_WAIT_SECONDS, **options)
+    except ImportError as error:
+        raise WorkbenchError(
+            'PostgreSQL needs the postgres extra: run pip install ".[postgres]" in the project.'
+        ) from error
+
+
+def _to_json(value: object) -> str:
+    return encodable(json.dumps(value, ensure_ascii=False, allow_nan=False))
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # Left to itself the driver begins no transaction for reads or schema changes.
+    connection.exec_driver_sql(connection.get_execution_options().get("begin", "BEGIN"))

@@ -1,0 +1,40 @@
+"""Queries on the links that sign people in."""
+
+from sqlmodel import Session, col, select, update
+
+from workbench.domain.study import Person, Role
+from workbench.store.tables.base import now
+from workbench.store.tables.people import InviteRow
+
+
+def add_invite(session: Session, token_hash: str, person: Person) -> None:
+    session.add(
+        InviteRow(
+            token_hash=token_hash, study_id=person.study_id, name=person.name, role=person.role
+        )
+    )
+
+
+def holder_of(session: Session, token_hash: str) -> Person | None:
+    row = session.get(InviteRow, token_hash)
+    return _person(row) if row and row.revoked_at is None else None
+
+
+def revoke_invites(session: Session, study_id: int | None, name: str) -> None:
+    session.exec(
+        update(InviteRow)
+        .where(col(InviteRow.study_id) == study_id, col(InviteRow.name) == name)
+        .where(col(InviteRow.revoked_at).is_(None))
+        .values(revoked_at=now())
+    )
+
+
+def invited(session: Session, study_id: int) -> dict[str, tuple[Person, bool]]:
+    """Everyone ever invited, by name, with whether their newest link still works."""
+    query = select(InviteRow).where(InviteRow.study_id == study_id)
+    rows = session.exec(query.order_by(col(InviteRow.created_at)))
+    return {row.name: (_person(row), row.revoked_at is None) for row in rows}
+
+
+def _person(row: InviteRow) -> Person:
+    return Person(row.name, Role(row.role), row.study_id)

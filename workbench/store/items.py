@@ -1,0 +1,109 @@
+"""Queries on items. A `row id` is the database's key; `Item.id` is the one that users know."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import ColumnElement, Row, func, select, true
+from sqlmodel import Session
+
+from workbench.domain.hashing import shuffle_key
+from workbench.domain.item import Item
+from workbench.store.bulk import BATCH_SIZE, batches, frame, insert_new, table_of
+from workbench.store.tables.items import DrawRow, ItemRow
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ITEM = table_of(ItemRow)
+_DRAW = table_of(DrawRow)
+_CONTENT = ("task", "context", "reference", "output", "output_a", "output_b")
+_PLAIN = ("system", "system_a", "system_b", "group", "weight")
+
+
+def add_items(session: Session, study_id: int, items: Iterable[Item]) -> int:
+    """Store the items whose ids are new. Once a sample is drawn, they only join the pool."""
+    in_sample = not has_draws(session, study_id)
+    return insert_new(session, ItemRow, (_row(study_id, item, in_sample) for item in items))
+
+
+def has_draws(session: Session, study_id: int) -> bool:
+    return bool(session.scalar(select(func.count()).where(_DRAW.c.study_id == study_id)))
+
+
+def count_items(session: Session, study_id: int, *, sample_only: bool = False) -> int:
+    return session.scalar(select(func.count()).where(*in_study(study_id, sample_only))) or 0
+
+
+def row_ids(session: Session, study_id: int) -> dict[str, int]:
+    """Each item's row id, by the id that users know."""
+    query = select(ITEM.c.external_id, ITEM.c.id).where(*in_study(study_id))
+    return dict(session.connection().execute(query).all())
+
+
+def get_items(session: Session, study_id: int, ids: Iterable[int]) -> dict[int, Item]:
+    return {
+        row.id: _item(row)
+        for batch in batches(map(int, ids))
+        for row in session.connection().execute(select(ITEM).where(ITEM.c.id.in_(batch)))
+        if row.study_id == study_id
+    }
+
+
+def iter_items(
+    session: Session, study_id: int, *, sample_only: bool = False
+) -> Iterator[tuple[int, Item]]:
+    """Items with their row ids, in the order they were imported."""
+    query = select(ITEM).where(*in_study(study_id, sample_only)).order_by(ITEM.c.id)
+    for row in session.connection().execute(query.execution_options(yield_per=BATCH_SIZE)):
+        yield row.id, _item(row)
+
+
+def item_frame(session: Session, study_id: int, *, sample_only: bool = True) -> "pd.DataFrame":
+    """All but the text and metadata of each item, indexed by row id.
+
+    `weight` combines an imported weight with the study's own draws, and is 1 without either.
+    """
+    short = [column for column in ITEM.c if column.name not in ("study_id", "extra", "content")]
+    query = select(*short).where(*in_study(study_id, sample_only)).order_by(ITEM.c.id)
+    items = frame(session, query).set_index("id").rename_axis("item_id")
+    items = items.astype({"weight": float, "sampling_probability": float})
+    return items.assign(weight=items.weight.fillna(1) / items.sampling_probability.fillna(1))
+
+
+def metadata_values(
+    session: Session, study_id: int, column: str, *, sample_only: bool = True
+) -> dict[int, Any]:
+    """One metadata column by row id, with None where an item lacks it."""
+    query = select(ITEM.c.id, ITEM.c.extra).where(*in_study(study_id, sample_only))
+    rows = session.connection().execute(query.execution_options(yield_per=BATCH_SIZE))
+    return {row_id: extra.get(column) for row_id, extra in rows}
+
+
+def metadata_columns(session: Session, study_id: int) -> list[str]:
+    """The metadata columns of the study, from a spread of its items."""
+    query = select(ITEM.c.extra).where(*in_study(study_id))
+    query = query.order_by(ITEM.c.in_sample.desc(), ITEM.c.shuffle_key.desc()).limit(2_000)
+    return list({name: None for extra in session.scalars(query) for name in extra})
+
+
+def in_study(study_id: int, sample_only: bool = False) -> list[ColumnElement[bool]]:
+    return [ITEM.c.study_id == study_id, *([ITEM.c.in_sample == true()] if sample_only else [])]
+
+
+def _row(study_id: int, item: Item, in_sample: bool) -> dict[str, Any]:
+    return {
+        "study_id": study_id,
+        "external_id": item.id,
+        "shuffle_key": shuffle_key(item.id),
+        "is_pair": item.is_pair,
+        "in_sample": in_sample,
+        "held_out": False,
+        "extra": item.metadata,
+        "content": {role: text for role in _CONTENT if (text := getattr(item, role)) is not None},
+        **{role: getattr(item, role) for role in _PLAIN},
+    }
+
+
+def _item(row: Row[*tuple[Any, ...]]) -> Item:
+    plain = {role: getattr(row, role) for role in _PLAIN}
+    return Item(id=row.external_id, metadata=row.extra, **row.content, **plain)

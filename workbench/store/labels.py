@@ -1,0 +1,67 @@
+"""Queries on labels."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, TypedDict
+
+from sqlalchemy import exists, or_, select, tuple_, update
+from sqlmodel import Session
+
+from workbench.domain.label import LabelStatus
+from workbench.store.bulk import batches, frame, insert_new, table_of
+from workbench.store.tables.labels import LabelRow
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LABEL = table_of(LabelRow)
+
+
+class NewLabel(TypedDict):
+    """The columns of `LabelRow` that a writer supplies."""
+
+    item_id: int
+    criterion_id: int
+    annotator: str
+    status: LabelStatus
+    label: str | None
+    note: str
+    final: bool
+    blind: bool | None
+    source: str
+    submission: str
+    labelled_at: datetime
+
+
+def add_labels(session: Session, labels: Sequence[NewLabel]) -> int:
+    """Append the labels whose submissions are new, and return how many those were."""
+    added = insert_new(session, LabelRow, ({**label, "is_current": True} for label in labels))
+    if added:
+        _supersede(session, {label["item_id"] for label in labels})
+    return added
+
+
+def label_frame(session: Session, criterion_id: int) -> "pd.DataFrame":
+    """Each person's current label on one criterion version; `label` is missing for a skip."""
+    columns = LABEL.c["item_id", "annotator", "label", "final", "blind", "source", "note"]
+    query = select(*columns).where(
+        LABEL.c.criterion_id == criterion_id,
+        LABEL.c.is_current,
+        LABEL.c.status != LabelStatus.WITHDRAWN,
+    )
+    return frame(session, query.order_by(LABEL.c.id)).astype({"item_id": int, "final": bool})
+
+
+def _supersede(session: Session, item_ids: Iterable[int]) -> None:
+    """Leave only the newest label current: one a person, and one adjudicated label in all."""
+    newer = LABEL.alias("newer")
+    has_newer = exists().where(
+        newer.c.item_id == LABEL.c.item_id,
+        newer.c.criterion_id == LABEL.c.criterion_id,
+        newer.c.final == LABEL.c.final,
+        or_(LABEL.c.final, newer.c.annotator == LABEL.c.annotator),
+        tuple_(newer.c.labelled_at, newer.c.id) > tuple_(LABEL.c.labelled_at, LABEL.c.id),
+    )
+    for batch in batches(item_ids):
+        outdated = update(LABEL).where(LABEL.c.item_id.in_(batch), LABEL.c.is_current, has_newer)
+        session.connection().execute(outdated.values(is_current=False))

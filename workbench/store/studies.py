@@ -1,0 +1,45 @@
+"""Queries on studies."""
+
+from typing import Any
+
+from sqlmodel import Session, col, select, update
+
+from workbench.domain.study import Study
+from workbench.store.tables.studies import StudyRow
+
+
+def add_study(session: Session, name: str, notice: str) -> int:
+    row = StudyRow(name=name, notice=notice)
+    session.add(row)
+    session.flush()
+    return row.id
+
+
+def get_study(session: Session, study_id: int) -> Study | None:
+    row = session.get(StudyRow, study_id, populate_existing=True)
+    return _study(row) if row else None
+
+
+def all_studies(session: Session) -> list[Study]:
+    return [_study(row) for row in session.exec(select(StudyRow).order_by(col(StudyRow.id)))]
+
+
+def update_study(session: Session, study_id: int, **settings: Any) -> None:
+    session.exec(update(StudyRow).where(col(StudyRow.id) == study_id).values(**settings))
+
+
+def lock_study(session: Session, study_id: int, *, changes: bool) -> None:
+    """Make other writers to this study wait, in any process, until the transaction ends."""
+    update_study(session, study_id, revision=StudyRow.revision + int(changes))
+
+
+def _study(row: StudyRow) -> Study:
+    return Study(
+        id=row.id,
+        name=row.name,
+        notice=row.notice,
+        annotators_per_item=row.annotators_per_item,
+        hand_picked=row.hand_picked,
+        shown_metadata=tuple(row.shown_metadata),
+        revision=row.revision,
+    )

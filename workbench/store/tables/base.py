@@ -1,0 +1,43 @@
+"""What all tables share."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Text, TypeDecorator
+from sqlmodel import Field, SQLModel
+
+# Named constraints can be altered by later migrations on either database.
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def encodable(text: str) -> str:
+    """Replace halves of surrogate pairs, which no database or browser accepts."""
+    return text.encode(errors="replace").decode()
+
+
+class FreeText(TypeDecorator[str]):
+    """Text typed by a person or written by a model. PostgreSQL refuses NUL characters."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Any) -> str | None:
+        return value and encodable(value).replace("\0", "\ufffd")
+
+
+def row_id() -> Any:
+    return Field(default=None, primary_key=True)
+
+
+def belongs_to(table: str, **options: Any) -> Any:
+    """A foreign key to a row that takes this one with it when deleted."""
+    return Field(foreign_key=f"{table}.id", ondelete="CASCADE", **options)

@@ -1,0 +1,50 @@
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import JSON, BigInteger, Field, Index, SQLModel, UniqueConstraint
+
+from workbench.store.tables.base import belongs_to, now, row_id
+
+
+class ItemRow(SQLModel, table=True):
+    __tablename__ = "item"
+    __table_args__ = (
+        UniqueConstraint("study_id", "external_id"),
+        Index(None, "study_id", "in_sample", "shuffle_key"),
+    )
+
+    id: int = row_id()
+    study_id: int = belongs_to("study")
+    external_id: str
+    """The id that users know."""
+    shuffle_key: int = Field(sa_type=BigInteger)
+    """Orders the labelling queue, and stands for the item in an annotator's browser."""
+    is_pair: bool
+    in_sample: bool
+    sampling_probability: float | None = None
+    """The chance that the study's draws picked this item, whether or not they did."""
+    stratum: str | None = None
+    held_out: bool = False
+    group: str | None = None
+    weight: float | None = None
+    system: str | None = None
+    system_a: str | None = None
+    system_b: str | None = None
+    # The long columns come last, so that SQLite can read the others without them.
+    extra: dict[str, Any] = Field(sa_type=JSON)
+    """The item's metadata."""
+    content: dict[str, Any] = Field(sa_type=JSON)
+    """Task, context, reference and outputs."""
+
+
+class DrawRow(SQLModel, table=True):
+    """One draw from the pool. A study without any has all its items in the sample."""
+
+    __tablename__ = "draw"
+
+    id: int = row_id()
+    study_id: int = belongs_to("study", index=True)
+    design: dict[str, Any] = Field(sa_type=JSON)
+    drawn: int
+    pool: int
+    created_at: datetime = Field(default_factory=now)

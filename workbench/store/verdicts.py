@@ -1,0 +1,95 @@
+"""Queries on judges and their verdicts."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, select
+
+from workbench.domain.judge import JudgeVersion
+from workbench.domain.verdict import Status, Verdict
+from workbench.store.bulk import batches, frame, insert_new, table_of
+from workbench.store.items import ITEM
+from workbench.store.tables.judges import JudgeRow, VerdictRow
+from workbench.store.tables.studies import CriterionRow
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+VERDICT = table_of(VerdictRow)
+_CRITERION = table_of(CriterionRow)
+_ANSWER = ("label", "probability", "level", "score", "rationale", "repeat", "model", "details")
+
+
+def all_judges(session: Session, study_id: int) -> list[JudgeVersion]:
+    """Every version of every judge, oldest first."""
+    query = select(JudgeRow).where(JudgeRow.study_id == study_id).order_by(col(JudgeRow.id))
+    return [_judge(row) for row in session.exec(query)]
+
+
+def ensure_judge(
+    session: Session, study_id: int, name: str, version: str, definition: dict[str, Any] | None
+) -> JudgeVersion:
+    """The judge with this name and version, added if it is new."""
+    query = select(JudgeRow).filter_by(study_id=study_id, name=name, version=version)
+    row = session.exec(query).first()
+    if row is None:
+        row = JudgeRow(study_id=study_id, name=name, version=version, definition=definition)
+        session.add(row)
+        session.flush()
+    return _judge(row)
+
+
+def add_verdicts(
+    session: Session, judge_id: int, verdicts: Iterable[tuple[int, int, Verdict]]
+) -> int:
+    """Store (item row id, criterion id, verdict) triples; a stored verdict is never replaced."""
+    rows = (
+        {
+            "judge_id": judge_id,
+            "item_id": item_id,
+            "criterion_id": criterion_id,
+            "status": verdict.status.value,
+            "order": verdict.order or "",
+            **{name: getattr(verdict, name) for name in _ANSWER},
+        }
+        for item_id, criterion_id, verdict in verdicts
+    )
+    return insert_new(session, VerdictRow, rows)
+
+
+def verdict_frame(session: Session, judge_id: int, criterion_id: int) -> "pd.DataFrame":
+    """One row a verdict, without rationale or details. `order` is empty where there is none."""
+    numbers = ("probability", "level", "score")
+    columns = VERDICT.c["item_id", "order", "repeat", "status", "label", "model", *numbers]
+    query = select_columns(*columns).where(
+        VERDICT.c.judge_id == judge_id, VERDICT.c.criterion_id == criterion_id
+    )
+    return frame(session, query).astype({"item_id": int, **dict.fromkeys(numbers, float)})
+
+
+def verdicts_on(
+    session: Session, judge_id: int, criterion_id: int, item_ids: Iterable[int]
+) -> dict[int, list[Verdict]]:
+    """Whole verdicts by item row id, for showing beside the items."""
+    found: dict[int, list[Verdict]] = {}
+    query = (
+        select_columns(VERDICT, ITEM.c.external_id, _CRITERION.c.name)
+        .join(ITEM)
+        .join(_CRITERION, _CRITERION.c.id == VERDICT.c.criterion_id)
+        .where(VERDICT.c.judge_id == judge_id, VERDICT.c.criterion_id == criterion_id)
+        .order_by(VERDICT.c.repeat, VERDICT.c.order)
+    )
+    for batch in batches(map(int, item_ids)):
+        for row in session.connection().execute(query.where(VERDICT.c.item_id.in_(batch))):
+            answer = {name: getattr(row, name) for name in _ANSWER}
+            found.setdefault(row.item_id, []).append(
+                Verdict(
+                    row.external_id, row.name, Status(row.status), order=row.order or None, **answer
+                )
+            )
+    return found
+
+
+def _judge(row: JudgeRow) -> JudgeVersion:
+    return JudgeVersion(row.id, row.name, row.version, row.definition)

@@ -1,0 +1,18 @@
+"""Tables on a page."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from workbench.formats.spreadsheet import to_csv
+from workbench.web.downloads import download_button
+
+
+def table(frame: pd.DataFrame, name: str, **options: Any) -> Any:
+    """Show a table with a button that saves it as `name`.csv. Options go to `st.dataframe`."""
+    with st.container(gap="xsmall"):
+        selection = st.dataframe(frame, hide_index=True, placeholder="", **options)
+        download_button("CSV", f"{name}.csv", partial(to_csv, frame))
+    return selection

@@ -1,0 +1,78 @@
+"""Putting text on a page so that it stays text.
+
+Streamlit reads most strings as Markdown, which fetches images and rewrites `$` and `->`.
+Anything that may hold a user's words goes through this module.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item, passages
+
+Tone = Literal["info", "good", "warning", "error"]
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_ITEM_PARTS = {
+    "task": "Task",
+    "context": "Context",
+    "reference": "Reference",
+    "output": "Output",
+    "output_a": "Output A",
+    "output_b": "Output B",
+}
+
+
+def plain(text: str) -> str:
+    """Escape Markdown, for the labels of widgets, radio options, tabs and metrics."""
+    return _PUNCTUATION.sub(lambda match: "\\" + match.group(), text)
+
+
+def headline(sentence: str) -> None:
+    """The one plain sentence that a page opens with."""
+    st.html(f'<p class="wb-headline">{escape(sentence)}</p>')
+
+
+def prose(text: str) -> None:
+    st.html(f'<p class="wb-prose">{escape(text)}</p>')
+
+
+def aside(text: str) -> None:
+    """Small print, such as what a table left out."""
+    st.html(f'<p class="wb-aside">{escape(text)}</p>')
+
+
+def callout(text: str, tone: Tone = "info") -> None:
+    role = "alert" if tone == "error" else "note"
+    st.html(f'<div class="wb-callout wb-{tone}" role="{role}">{escape(text)}</div>')
+
+
+def quoted(title: str, content: object) -> None:
+    """A user's text, list or conversation under a small title, exactly as it was written."""
+    body = "".join(
+        '<div class="wb-passage" dir="auto">'
+        + (f"<b>{escape(speaker)}</b>" if speaker else "")
+        + (escape(text) or "<i>(empty)</i>")
+        + "</div>"
+        for speaker, text in passages(content)
+    )
+    st.html(f'<div class="wb-quoted"><h6>{escape(title)}</h6><div>{body}</div></div>')
+
+
+def show_item(item: Item) -> None:
+    for part, title in _ITEM_PARTS.items():
+        if (content := getattr(item, part)) is not None:
+            quoted(title, content)
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show a refusal where it happened, and draw the rest of the page."""
+    try:
+        yield
+    except WorkbenchError as error:
+        callout(str(error), "error")

@@ -1,0 +1,56 @@
+"""What a page knows of the visit: who is there, and which study they have open."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from workbench.workflows.access import Caller, StudyAccess
+
+T = TypeVar("T")
+_CALLER, _STUDY_ID, _SWITCH_TO = "_caller", "_study_id", "_switch_to"
+STUDY_PICKER = "study"
+
+
+def begin(visitor: Caller, study_id: int | None) -> None:
+    """Start a run. A change of study clears what was typed and chosen for the last one."""
+    if st.session_state.get(_STUDY_ID, study_id) != study_id:
+        for key in st.session_state.keys() - {STUDY_PICKER}:
+            del st.session_state[key]
+    st.session_state[_CALLER] = visitor
+    st.session_state[_STUDY_ID] = study_id
+
+
+def caller() -> Caller:
+    return st.session_state[_CALLER]
+
+
+def access() -> StudyAccess:
+    """The open study. Pages that need one are only offered once there is one."""
+    return StudyAccess(caller(), st.session_state[_STUDY_ID])
+
+
+def open_study(name: str, page: str) -> None:
+    """Go to a page of another study, which may only just have been created."""
+    st.session_state[_SWITCH_TO] = (name, page)
+    st.rerun()
+
+
+def take_requested_study() -> tuple[str, str] | None:
+    return st.session_state.pop(_SWITCH_TO, None)
+
+
+def cached(workflow: Callable[..., T], *arguments: Hashable) -> T:
+    """`workflow(access(), *arguments)`, kept until the study changes. Do not alter the result.
+
+    Leads share the cache, so access is checked before it is looked at.
+    """
+    study = access().study()
+    name = f"{workflow.__module__}.{workflow.__qualname__}"
+    key = (study.id, study.revision, name, repr(arguments))
+    return _remembered(key, lambda: workflow(access(), *arguments))
+
+
+@st.cache_resource(max_entries=48, ttl=1800, show_spinner="Working it out…")
+def _remembered(key: Hashable, _compute: Callable[[], Any]) -> Any:
+    return _compute()

@@ -1,0 +1,116 @@
+"""Who may do what. Every read and write of a study goes through `StudyAccess`."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from sqlmodel import Session
+
+from workbench.domain.errors import AccessDeniedError, WorkbenchError
+from workbench.domain.study import OWNER, Person, Role, Study
+from workbench.store import invites, studies
+from workbench.store.database import Database
+
+
+def hash_token(token: str) -> str:
+    # Tokens are long and random, so they need no salt or slow hash.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Someone using a database: the holder of a link, or its owner at the command line."""
+
+    database: Database
+    token_hash: str | None
+
+    @classmethod
+    def owner(cls, location: str | Path, *, create: bool = True) -> Self:
+        """Whoever can open the database can already do anything to it."""
+        return cls(Database(location, create=create), None)
+
+    def with_token(self, token: str) -> "Caller":
+        return Caller(self.database, hash_token(token))
+
+    def person(self) -> Person:
+        with self.database.read() as session:
+            return self.identify(session)
+
+    def identify(self, session: Session) -> Person:
+        person = OWNER if self.token_hash is None else invites.holder_of(session, self.token_hash)
+        if person is None:
+            raise AccessDeniedError("This link does not work any more. Ask the lead for a new one.")
+        return person
+
+    def studies(self) -> list[Study]:
+        """The studies that the caller may open."""
+        with self.database.read() as session:
+            own = self.identify(session).study_id
+            return [study for study in studies.all_studies(session) if own in (None, study.id)]
+
+    def study(self, name: str) -> "StudyAccess":
+        ids = {study.name: study.id for study in self.studies()}
+        study_id = ids.get(unicodedata.normalize("NFC", name).strip())
+        if study_id is None:
+            raise WorkbenchError(
+                f'There is no study "{name}" in {self.database.name}. '
+                f"Studies there: {', '.join(ids) or 'none yet'}."
+            )
+        return StudyAccess(self, study_id)
+
+    @contextmanager
+    def write_as_owner(self) -> Iterator[Session]:
+        with self.database.write() as session:
+            if self.identify(session) != OWNER:
+                raise AccessDeniedError("Only the person who runs the server can do this.")
+            yield session
+
+
+class Transaction(NamedTuple):
+    session: Session
+    study: Study
+    person: Person
+
+
+@dataclass(frozen=True, slots=True)
+class StudyAccess:
+    """A caller's way into one study. Holding it grants nothing: each use checks the link anew."""
+
+    caller: Caller
+    study_id: int
+
+    @contextmanager
+    def read(self, role: Role = Role.LEAD) -> Iterator[Transaction]:
+        with self.caller.database.read() as session:
+            yield self._admit(session, role)
+
+    @contextmanager
+    def write(self, role: Role = Role.LEAD, *, changes: bool = True) -> Iterator[Transaction]:
+        """An all-or-nothing write, one at a time for each study.
+
+        Args:
+            role: The least role that may do it.
+            changes: False for bookkeeping that no report depends on, so caches stay valid.
+        """
+        with self.caller.database.write() as session:
+            studies.lock_study(session, self.study_id, changes=changes)
+            yield self._admit(session, role)
+
+    def study(self, role: Role = Role.LEAD) -> Study:
+        with self.read(role) as transaction:
+            return transaction.study
+
+    def _admit(self, session: Session, role: Role) -> Transaction:
+        person = self.caller.identify(session)
+        if person.study_id not in (None, self.study_id):
+            raise AccessDeniedError("Your link is for another study.")
+        if role is Role.LEAD and person.role is not Role.LEAD:
+            raise AccessDeniedError("Only a lead can do this.")
+        study = studies.get_study(session, self.study_id)
+        if study is None:
+            raise WorkbenchError("This study has been deleted.")
+        return Transaction(session, study, person)
