@@ -1,0 +1,127 @@
+"""What a judge may decide alone."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from workbench.domain.errors import WorkbenchError
+
+DEFAULT_MAX_ERROR = 0.10
+DEFAULT_CONFIDENCE = 0.95
+
+
+class Zone(StrEnum):
+    ACCEPT = "accept"
+    REVIEW = "review"
+    REJECT = "reject"
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """The errors that the lead can bear, and how sure they want to be of each."""
+
+    max_error: float = DEFAULT_MAX_ERROR
+    """The share of accepted outputs that may be bad."""
+    max_reject_error: float = DEFAULT_MAX_ERROR
+    """The share of rejected outputs that may be good."""
+    confidence: float = DEFAULT_CONFIDENCE
+
+    def __post_init__(self) -> None:
+        for limit in (self.max_error, self.max_reject_error):
+            if not 0 < limit < 1:
+                raise WorkbenchError(
+                    f"An error limit is a share between 0 and 1, such as 0.1 for 10%, not {limit}."
+                )
+        if not 0.5 <= self.confidence < 1:
+            raise WorkbenchError(
+                f"Confidence must be at least 0.5 and below 1, such as 0.95, not {self.confidence}."
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """The accept or the reject threshold, with the evidence for it."""
+
+    threshold: float | None
+    """None when the judge decides nothing alone on this side."""
+    certified: bool
+    max_error: float
+    n: int
+    """The labelled items at or beyond the threshold."""
+    errors: int
+    reason: str | None = None
+    """Why it is not certified."""
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """The thresholds for one judge version and criterion.
+
+    On a pairwise criterion the pass value is the judge's confidence in its winner, to accept
+    is to take its verdict, and the reject side has no threshold.
+    """
+
+    criterion: str
+    criterion_fingerprint: str
+    judge: str
+    version: str
+    basis: str
+    """What the pass value was. A verdict with another kind of value cannot be decided."""
+    confidence: float
+    accept: Side
+    reject: Side
+    provisional: bool
+    """The sample was not yet fully labelled."""
+    held_out: bool
+    """The evidence is from the sealed part of the sample alone."""
+    saved_before: int
+    """Earlier policies for any version of this judge on this criterion: each was another look."""
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.accept.max_error, self.reject.max_error, self.confidence)
+
+    @property
+    def certified(self) -> bool:
+        """It has a threshold, and none that is uncertified."""
+        sides = [side for side in (self.accept, self.reject) if side.threshold is not None]
+        return bool(sides) and all(side.certified for side in sides)
+
+    def zone(self, pass_value: float | None) -> Zone:
+        """A missing value is reviewed, and so is one that both thresholds claim."""
+        if pass_value is None:
+            return Zone.REVIEW
+        accepted = self.accept.threshold is not None and pass_value >= self.accept.threshold
+        rejected = self.reject.threshold is not None and pass_value <= self.reject.threshold
+        if accepted == rejected:
+            return Zone.REVIEW
+        return Zone.ACCEPT if accepted else Zone.REJECT
+
+    def stale_because(self, newest_version: str, criterion_fingerprint: str | None) -> str | None:
+        """Why it no longer describes the study, given no fingerprint for a retired criterion."""
+        if criterion_fingerprint is None:
+            return "The criterion has been retired."
+        if criterion_fingerprint != self.criterion_fingerprint:
+            return "The criterion has changed since."
+        if newest_version != self.version:
+            return f"The judge has a newer version, {newest_version}."
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`. Keys that are not the policy's own are passed over."""
+        try:
+            own = {name: data[name] for name in cls.__dataclass_fields__}
+            for name in ("accept", "reject"):
+                own[name] = Side(**{key: data[name][key] for key in Side.__dataclass_fields__})
+        except KeyError as error:
+            raise WorkbenchError(
+                f'This is not a whole policy: it has no "{error.args[0]}".'
+            ) from error
+        except TypeError as error:
+            raise WorkbenchError("This is not a policy: it has another shape.") from error
+        return cls(**own)

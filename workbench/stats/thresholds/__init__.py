@@ -1,0 +1,1 @@
+"""Certified thresholds. All is written for the accept side: negate the values to reject."""

@@ -1,0 +1,101 @@
+"""Which thresholds keep the error within a limit, all at the same time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv
+
+from workbench.stats.thresholds.curve import Curve
+from workbench.stats.thresholds.level import (
+    MAX_CANDIDATES,
+    at_most,
+    candidate_ranks,
+    chance_any_passes,
+    shared_level,
+)
+
+_LOOSEST_PERCENT = 50
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """With the given confidence, no certified threshold errs on more than `max_error`."""
+
+    curve: Curve
+    max_error: float
+    confidence: float
+    candidates: NDArray[np.int64]
+    """The entries of the curve that were tested."""
+    level: float
+    certified: NDArray[np.bool_]
+    """One for each candidate."""
+
+    @property
+    def recommended(self) -> float | None:
+        """The lowest certified threshold."""
+        passed = self.candidates[self.certified]
+        return float(self.curve.thresholds[passed[-1]]) if len(passed) else None
+
+    def certifies(self, threshold: float) -> bool:
+        """Any threshold, such as one that the lead typed.
+
+        It stands with a candidate that holds the same items. Between two candidates it needs
+        both of them as well as its own test, so it adds no way for the sample to be lucky.
+        """
+        position = self.curve.position(threshold)
+        if position is None:
+            return False
+        wider = int(np.searchsorted(self.candidates, position))
+        if wider == len(self.candidates):
+            return False
+        if self.candidates[wider] == position:
+            return bool(self.certified[wider])
+        own = _p_values(self.curve, np.array([position]), self.max_error)[0]
+        return bool(wider > 0 and self.certified[wider - 1 : wider + 1].all() and own <= self.level)
+
+    def upper_bounds(self) -> NDArray[np.float64]:
+        """Each candidate's bound on its error. It is certified where that is within the limit."""
+        size = self.curve.size[self.candidates]
+        errors = size * self.curve.rate[self.candidates]
+        return np.where(errors < size, betaincinv(errors + 1, size - errors, 1 - self.level), 1.0)
+
+
+def certify(
+    curve: Curve, *, max_error: float, confidence: float, lowest: float = -np.inf
+) -> Certificate:
+    """Test the candidates at or above `lowest`."""
+    candidates = _candidates(curve, lowest)
+    level = shared_level(tuple(curve.n[candidates].tolist()), max_error, 1 - confidence)
+    certified = _p_values(curve, candidates, max_error) <= level
+    return Certificate(curve, max_error, confidence, candidates, level, certified)
+
+
+def loosened(certificate: Certificate) -> Certificate | None:
+    """The same sample at the next whole percentage, up to 50, that certifies anything."""
+    curve, candidates = certificate.curve, certificate.candidates
+    risk = 1 - certificate.confidence
+    for percent in range(int(round(certificate.max_error * 100, 6)) + 1, _LOOSEST_PERCENT + 1):
+        limit = percent / 100
+        best = _p_values(curve, candidates, limit).min(initial=1)
+        # One pass says whether the best candidate could stand, without a search for the level.
+        if best <= risk and chance_any_passes(curve.n[candidates], limit, best) <= risk:
+            level = shared_level(tuple(curve.n[candidates].tolist()), limit, risk)
+            certified = _p_values(curve, candidates, limit) <= level
+            if certified.any():
+                return Certificate(
+                    curve, limit, certificate.confidence, candidates, level, certified
+                )
+    return None
+
+
+def _candidates(curve: Curve, lowest: float) -> NDArray[np.int64]:
+    allowed = np.count_nonzero(curve.thresholds >= lowest)
+    if allowed <= MAX_CANDIDATES:
+        return np.arange(allowed)
+    return np.unique(np.searchsorted(curve.n, candidate_ranks(int(curve.n[allowed - 1]))))
+
+
+def _p_values(curve: Curve, positions: NDArray[np.int64], max_error: float) -> NDArray[np.float64]:
+    size = curve.size[positions]
+    return at_most(size * curve.rate[positions], size, max_error)
