@@ -1,0 +1,103 @@
+"""How the items were sampled, which every interval has to respect."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from workbench.domain.estimate import Estimate
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+Z = 1.959963984540054
+"""The normal quantile for a 95% interval."""
+DRAWS = 4_000
+_MAX_UNITS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """Each item's weight, and the group that it shares a prompt with."""
+
+    weights: Floats
+    """Scaled to a mean of 1."""
+    groups: Ints | None
+    """Numbered from 0 without gaps. None when every item stands alone."""
+
+    @classmethod
+    def of(cls, n: int, weights: ArrayLike | None = None, groups: ArrayLike | None = None) -> Self:
+        """`weights` are on any scale, and `groups` are any integers."""
+        scaled = np.ones(n) if weights is None or not n else np.asarray(weights, dtype=float)
+        if n and weights is not None:
+            scaled = np.ones(n) if np.ptp(scaled) == 0 else scaled / scaled.mean()
+        if groups is None:
+            return cls(scaled, None)
+        distinct, codes = np.unique(np.asarray(groups), return_inverse=True)
+        return cls(scaled, codes if len(distinct) < n else None)
+
+    def totals(self, values: ArrayLike) -> Floats:
+        """The weighted sum of the values in each independent unit: a group, or a lone item."""
+        weighted = self.weights * np.asarray(values, dtype=float)
+        if self.groups is None:
+            return weighted
+        return np.bincount(self.groups, weighted).astype(float)
+
+    def variance(self, influence: ArrayLike) -> float:
+        """The variance of a weighted mean, from each item's deviation from it."""
+        totals = self.totals(influence)
+        units = len(totals)
+        correction = 1 if self.groups is None else units / max(units - 1, 1)
+        return float(correction * (totals @ totals) / len(self.weights) ** 2)
+
+    def least_size(self) -> float:
+        """The effective sample size if each group acted as a single item."""
+        sizes = self.totals(1.0)
+        return float(sizes.sum() ** 2 / (sizes @ sizes))
+
+    def draw_totals(self, cells: Ints, count: int, rng: np.random.Generator) -> Floats:
+        """Bayesian bootstrap draws of the weight in each of `count` cells, as (cells, draws).
+
+        Lone items need one Gamma draw a cell, so the cost does not grow with their number.
+        """
+        if self.groups is None:
+            total = np.bincount(cells, self.weights, count)
+            squares = np.bincount(cells, self.weights**2, count)
+            scale = np.divide(squares, total, out=np.ones(count), where=total > 0)
+            return scale[:, None] * _gamma(total / scale, rng)
+        units = self.groups
+        if units.max() >= _MAX_UNITS:
+            # Groups merged at random are still independent, and bound the work.
+            units = (rng.permutation(units.max() + 1) % _MAX_UNITS)[units]
+        size = units.max() + 1
+        tables = np.bincount(cells * size + units, self.weights, count * size)
+        return tables.reshape(count, size) @ _unit_weights()[:size]
+
+    def draw_prior(self, count: int, rng: np.random.Generator) -> Floats:
+        """Two items' worth of weight spread over the cells, so that an empty one can be drawn."""
+        typical_weight = self.weights @ self.weights / len(self.weights)
+        return typical_weight * _gamma(np.full(count, 2 / count), rng)
+
+
+def seeded() -> np.random.Generator:
+    """The same data always gives the same interval."""
+    return np.random.default_rng(0)
+
+
+def from_draws(value: float, draws: Floats, n: int, reason: str | None = None) -> Estimate:
+    """The middle 95% of the draws, widened to hold the value."""
+    ordered = np.sort(draws[np.isfinite(draws)])
+    tail = int(0.025 * len(ordered))
+    low, high = float(ordered[tail]), float(ordered[-1 - tail])
+    return Estimate(value, min(low, value), max(high, value), n, reason)
+
+
+def _gamma(shapes: Floats, rng: np.random.Generator) -> Floats:
+    return np.array([rng.standard_gamma(shape, DRAWS) for shape in shapes])
+
+
+@cache
+def _unit_weights() -> Floats:
+    return np.random.default_rng(1).standard_exponential((_MAX_UNITS, DRAWS))

@@ -1,0 +1,48 @@
+"""Choosing a criterion and a judge. The choice carries from page to page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from workbench.domain.judge import JudgeVersion
+from workbench.domain.rubric import Criterion
+from workbench.web import navigation, text, visit
+from workbench.workflows.evidence import Judged, judges_of, load_judged
+from workbench.workflows.rubric import current_rubric
+
+
+def pick_criterion() -> Criterion:
+    """Stops the page, saying what to do, while the study has no criterion."""
+    rubric = {criterion.name: criterion for criterion in current_rubric(visit.access())}
+    if not rubric:
+        text.headline("There is nothing to measure yet. Write a criterion first.")
+        navigation.link_to("criteria", "Write the criteria")
+        st.stop()
+    return rubric[_remembered_choice("Criterion", list(rubric))]
+
+
+def pick_judge(criterion: Criterion) -> JudgeVersion | None:
+    """None while no judge has answered the criterion. Older versions are listed last."""
+    newest: dict[str, JudgeVersion] = {}
+    versions = visit.cached(judges_of, criterion.name)
+    for judge in versions:
+        newest[judge.name] = judge
+    older = {judge.reference: judge for judge in reversed(versions) if newest[judge.name] != judge}
+    offered = newest | older
+    return offered[_remembered_choice("Judge", list(offered))] if offered else None
+
+
+def pick_judged() -> Judged:
+    """Both pickers in a row, and their evidence. Stops the page while there is no judge."""
+    with st.container(horizontal=True):
+        criterion = pick_criterion()
+        judge = pick_judge(criterion)
+    if judge is None:
+        text.headline(f'No judge has answered "{criterion.name}" yet.')
+        navigation.link_to("judges", "Run a judge")
+        st.stop()
+    return visit.cached(load_judged, criterion.name, judge.reference)
+
+
+def _remembered_choice(label: str, options: Sequence[str]) -> str:
+    return st.selectbox(label, options, key=f"picked_{label}", persist_state="session", width=280)
