@@ -7,3 +7,7 @@ class WorkbenchError(Exception):
 
 class AccessDeniedError(WorkbenchError):
     """The caller's link does not allow this."""
+
+
+class DatabaseUnavailableError(WorkbenchError):
+    """Nothing was written, and the same call may work later."""

@@ -11,16 +11,12 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session
 
-from workbench.domain.errors import WorkbenchError
+from workbench.domain.errors import DatabaseUnavailableError, WorkbenchError
 from workbench.store.migrations import upgrade
 from workbench.store.tables.base import encodable
 
 # A large import holds SQLite's one write lock, and a label must outwait it.
 LOCK_WAIT_SECONDS = 120
-
-
-class DatabaseUnavailableError(WorkbenchError):
-    """Nothing was written, and the same call may work later."""
 
 
 class Database:

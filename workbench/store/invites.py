@@ -36,5 +36,10 @@ def invited(session: Session, study_id: int) -> dict[str, tuple[Person, bool]]:
     return {row.name: (_person(row), row.revoked_at is None) for row in rows}
 
 
+def was_ever_lead(session: Session, study_id: int, name: str) -> bool:
+    query = select(InviteRow).filter_by(study_id=study_id, name=name, role=Role.LEAD)
+    return session.exec(query).first() is not None
+
+
 def _person(row: InviteRow) -> Person:
     return Person(row.name, Role(row.role), row.study_id)

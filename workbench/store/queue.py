@@ -1,14 +1,147 @@
-"""Queries that share the sample out among annotators."""
+"""Queries that share the sample out among annotators.
 
-from sqlalchemy import delete
+An item has `annotators_per_item` seats for each criterion. An annotator's answer fills one, and
+an open item holds one for a while. Nothing is assigned in advance, so nothing can be stranded.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    and_,
+    case,
+    delete,
+    exists,
+    false,
+    func,
+    insert,
+    or_,
+    select,
+)
 from sqlmodel import Session
 
+from workbench.domain.label import LabelStatus
+from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.study import Study
 from workbench.store.bulk import table_of
+from workbench.store.items import ITEM, in_study
+from workbench.store.labels import LABEL
+from workbench.store.tables.base import now
 from workbench.store.tables.labels import ClaimRow
 
 CLAIM = table_of(ClaimRow)
+CLAIM_LIFETIME = timedelta(minutes=10)
+
+_RESPONSE = and_(LABEL.c.is_current, ~LABEL.c.final, LABEL.c.status != LabelStatus.WITHDRAWN)
+_FILLS_SEAT = and_(_RESPONSE, LABEL.c.status == LabelStatus.ANSWERED, LABEL.c.source != "lead")
+
+
+class Claim(NamedTuple):
+    item_id: int
+    resume_from: int
+
+
+@dataclass(frozen=True)
+class Queue:
+    """The work that is open to one person."""
+
+    session: Session
+    study: Study
+    criteria: Mapping[int, Criterion]
+    annotator: str
+
+    def open_items(self, start: int, limit: int) -> list[tuple[int, int]]:
+        """The row id and shuffle key of the first items from `start` that have a free seat."""
+        held = select(func.count()).where(CLAIM.c.item_id == ITEM.c.id, *self._others_claims())
+        needed = (self._needs(key, held.scalar_subquery()) for key in self.criteria)
+        query = (
+            select(ITEM.c.id, ITEM.c.shuffle_key)
+            .where(*in_study(self.study.id, sample_only=True), ITEM.c.shuffle_key >= start)
+            .where(or_(false(), *needed))
+            .order_by(ITEM.c.shuffle_key)
+            .limit(limit)
+        )
+        return [(row.id, row.shuffle_key) for row in self.session.connection().execute(query)]
+
+    def open_criteria(self, item_id: int) -> list[int]:
+        """The criteria on which one item still wants this person's answer."""
+        query = select(ITEM.c.in_sample, *(self._needs(key, 0) for key in self.criteria))
+        in_sample, *needs = (
+            self.session.connection().execute(query.where(ITEM.c.id == item_id)).one()
+        )
+        return [key for key, need in zip(self.criteria, needs, strict=True) if need and in_sample]
+
+    def count_open(self) -> int:
+        """About how many items are open to this person: exact unless criteria are uneven."""
+        return max(map(self._count_open, self.criteria), default=0)
+
+    def count_others_at_work(self) -> int:
+        return self.session.scalar(select(func.count()).where(*self._others_claims())) or 0
+
+    def claim(self) -> Claim | None:
+        query = select(CLAIM.c.item_id, CLAIM.c.resume_from).where(
+            CLAIM.c.study_id == self.study.id, CLAIM.c.annotator == self.annotator
+        )
+        row = self.session.connection().execute(query).first()
+        return Claim(*row) if row else None
+
+    def hold(self, claim: Claim, *, takes_seat: bool) -> None:
+        release(self.session, self.study.id, self.annotator)
+        holder = {"study_id": self.study.id, "annotator": self.annotator, "takes_seat": takes_seat}
+        self.session.connection().execute(
+            insert(CLAIM), {**holder, **claim._asdict(), "claimed_at": now()}
+        )
+
+    def _needs(self, criterion_id: int, held: ColumnElement[int] | int) -> ColumnElement[bool]:
+        here = and_(LABEL.c.item_id == ITEM.c.id, LABEL.c.criterion_id == criterion_id)
+        filled = select(func.count()).where(here, _FILLS_SEAT).scalar_subquery()
+        return and_(
+            self._applies(criterion_id),
+            ~exists().where(here, _RESPONSE, LABEL.c.annotator == self.annotator),
+            filled + held < self.study.annotators_per_item,
+        )
+
+    def _count_open(self, criterion_id: int) -> int:
+        # Counting the closed items reads only the labels, however large the sample is.
+        sampled = [*in_study(self.study.id, sample_only=True), self._applies(criterion_id)]
+        closed = (
+            select(LABEL.c.item_id)
+            .where(LABEL.c.criterion_id == criterion_id, _RESPONSE)
+            .where(exists().where(ITEM.c.id == LABEL.c.item_id, *sampled))
+            .group_by(LABEL.c.item_id)
+            .having(
+                (func.count(case((LABEL.c.annotator == self.annotator, 1))) > 0)
+                | (func.count(case((_FILLS_SEAT, 1))) >= self.study.annotators_per_item)
+            )
+        )
+        total = self.session.scalar(select(func.count()).where(*sampled)) or 0
+        return total - (
+            self.session.scalar(select(func.count()).select_from(closed.subquery())) or 0
+        )
+
+    def _applies(self, criterion_id: int) -> ColumnElement[bool]:
+        return ITEM.c.is_pair == (self.criteria[criterion_id].kind is Kind.PAIRWISE)
+
+    def _others_claims(self) -> list[ColumnElement[bool]]:
+        return [
+            CLAIM.c.study_id == self.study.id,
+            CLAIM.c.annotator != self.annotator,
+            CLAIM.c.takes_seat,
+            CLAIM.c.claimed_at > now() - CLAIM_LIFETIME,
+        ]
 
 
 def release(session: Session, study_id: int, annotator: str) -> None:
     held = delete(CLAIM).where(CLAIM.c.study_id == study_id, CLAIM.c.annotator == annotator)
     session.connection().execute(held)
+
+
+def item_with_key(session: Session, study_id: int, shuffle_key: int) -> int | None:
+    # Naming both values of `in_sample` lets the queue's index answer this.
+    query = select(ITEM.c.id).where(
+        *in_study(study_id), ITEM.c.in_sample.in_([True, False]), ITEM.c.shuffle_key == shuffle_key
+    )
+    return session.scalar(query)

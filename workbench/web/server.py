@@ -11,6 +11,7 @@ from starlette.middleware import Middleware
 from workbench.domain.errors import WorkbenchError
 from workbench.web import palette
 from workbench.web.app import run_page, show_error
+from workbench.web.card_routes import card_routes
 from workbench.web.downloads import download_route
 from workbench.web.sign_in import LeadOnlyFiles, join_route
 from workbench.workflows.access import Caller
@@ -51,7 +52,7 @@ def serve(owner: Caller, host: str, port: int, on_ready: Callable[[], None]) -> 
     app = st.App(
         entry_point,
         lifespan=lifespan,
-        routes=[join_route(owner), download_route(owner)],
+        routes=[join_route(owner), download_route(owner), *card_routes(owner)],
         middleware=[Middleware(LeadOnlyFiles, owner=owner)],
         on_script_error=show_error,
     )
@@ -64,5 +65,6 @@ def _check_address(host: str, port: int) -> None:
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         raise WorkbenchError(
-            f"Cannot listen on {host} port {port}: {error.strerror}. Choose another --port or --host."
+            f"Cannot listen on {host} port {port}: {error.strerror}. "
+            "Choose another --port or --host."
         ) from error

@@ -10,7 +10,7 @@ class ItemRow(SQLModel, table=True):
     __tablename__ = "item"
     __table_args__ = (
         UniqueConstraint("study_id", "external_id"),
-        Index(None, "study_id", "in_sample", "shuffle_key"),
+        Index(None, "study_id", "in_sample", "shuffle_key", "is_pair"),
     )
 
     id: int = row_id()

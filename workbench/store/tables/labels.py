@@ -42,4 +42,6 @@ class ClaimRow(SQLModel, table=True):
     item_id: int = belongs_to("item", index=True)
     resume_from: int = Field(sa_type=BigInteger)
     """The shuffle key below which this person had nothing left to label."""
+    takes_seat: bool
+    """False for a lead, whose labels come on top of the annotators'."""
     claimed_at: datetime

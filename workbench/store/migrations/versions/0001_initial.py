@@ -93,9 +93,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("study_id", "external_id", name=op.f("uq_item_study_id_external_id")),
     )
     op.create_index(
-        op.f("ix_item_study_id_in_sample_shuffle_key"),
+        op.f("ix_item_study_id_in_sample_shuffle_key_is_pair"),
         "item",
-        ["study_id", "in_sample", "shuffle_key"],
+        ["study_id", "in_sample", "shuffle_key", "is_pair"],
         unique=False,
     )
     op.create_table(
@@ -157,6 +157,7 @@ def upgrade() -> None:
         sa.Column("annotator", sa.String(), nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
         sa.Column("resume_from", sa.BigInteger(), nullable=False),
+        sa.Column("takes_seat", sa.Boolean(), nullable=False),
         sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["item_id"], ["item.id"], name=op.f("fk_claim_item_id"), ondelete="CASCADE"

@@ -1,0 +1,52 @@
+"""Queries on what was answered about one item, or by one person."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func
+from sqlmodel import Session, col, select
+
+from workbench.domain.label import LabelStatus
+from workbench.store.labels import LABEL
+from workbench.store.tables.labels import LabelRow
+
+
+def current_labels_on(session: Session, item_id: int) -> list[LabelRow]:
+    """Everyone's newest label on an item, withdrawn ones included."""
+    return list(session.exec(select(LabelRow).filter_by(item_id=item_id, is_current=True)))
+
+
+def answered_items(
+    session: Session, criterion_ids: Collection[int], annotator: str, *, final: bool
+) -> list[int]:
+    """The items that a person has responded to, latest first. A change does not move one."""
+    standing = LABEL.c.is_current & (LABEL.c.status != LabelStatus.WITHDRAWN)
+    query = (
+        select(LABEL.c.item_id)
+        .where(*_by(criterion_ids, annotator, final))
+        .group_by(LABEL.c.item_id)
+        .having(func.count().filter(standing) > 0)
+        .order_by(func.min(LABEL.c.id).desc())
+    )
+    return list(session.exec(query))
+
+
+def recent_times(
+    session: Session, criterion_ids: Collection[int], annotator: str, *, final: bool, limit: int
+) -> list[datetime]:
+    """When a person first responded to each of their latest items, latest first."""
+    first = func.min(col(LabelRow.labelled_at))
+    query = (
+        select(first)
+        .where(*_by(criterion_ids, annotator, final), LABEL.c.source != "import")
+        .group_by(LABEL.c.item_id)
+    )
+    return list(session.exec(query.order_by(first.desc()).limit(limit)))
+
+
+def _by(criterion_ids: Collection[int], annotator: str, final: bool) -> list[ColumnElement[bool]]:
+    return [
+        LABEL.c.criterion_id.in_(criterion_ids),
+        LABEL.c.annotator == annotator,
+        LABEL.c.final == final,
+    ]

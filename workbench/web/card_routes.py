@@ -1,0 +1,99 @@
+"""The requests that the labelling card makes. They are the card's own, and not a public API.
+
+A key press costs one small request and no Streamlit rerun, and the card moves on only once the
+reply says that the label is on disk.
+"""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from types import ModuleType
+
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from workbench.domain.errors import AccessDeniedError, DatabaseUnavailableError, WorkbenchError
+from workbench.domain.hashing import fingerprint
+from workbench.web.sign_in import PRIVATE, caller_from
+from workbench.workflows.access import Caller, StudyAccess
+from workbench.workflows.labelling import blind, disputes
+from workbench.workflows.labelling.answers import Answer
+from workbench.workflows.labelling.card import Card, Progress
+
+_QUEUES = {"labels": blind, "disputes": disputes}
+_MAX_BODY_BYTES = 64_000
+_Work = Callable[[ModuleType, StudyAccess], Card | Progress | None]
+
+
+def queue_url(study_id: int, queue: str) -> str:
+    return f"/_card/{study_id}/{queue}"
+
+
+def holder_mark(name: str) -> str:
+    """What a card sends to say whose it is."""
+    return fingerprint(name)
+
+
+def card_routes(owner: Caller) -> list[Route]:
+    async def next_card(request: Request) -> Response:
+        return await _reply(owner, request, lambda queue, access: queue.next_card(access))
+
+    async def earlier_card(request: Request) -> Response:
+        steps = request.path_params["steps"]
+        return await _reply(owner, request, lambda queue, access: queue.earlier_card(access, steps))
+
+    async def progress(request: Request) -> Response:
+        return await _reply(owner, request, lambda queue, access: queue.progress(access))
+
+    async def submit(request: Request) -> Response:
+        # No other site can send JSON without a preflight, which this server never grants.
+        if request.headers.get("content-type") != "application/json":
+            return _refusal("Send JSON.", 415)
+        if int(request.headers.get("content-length", _MAX_BODY_BYTES)) >= _MAX_BODY_BYTES:
+            return _refusal("That note is too long.", 413)
+        try:
+            answer = Answer.model_validate_json(await request.body())
+        except (ValidationError, ClientDisconnect):
+            return _refusal("That answer could not be read. Reload the page.", 400)
+        return await _reply(owner, request, lambda queue, access: queue.submit(access, answer))
+
+    base = "/_card/{study:int}/{queue}"
+    return [
+        Route(f"{base}/next", next_card),
+        Route(f"{base}/earlier/{{steps:int}}", earlier_card),
+        Route(f"{base}/progress", progress),
+        Route(f"{base}/answer", submit, methods=["POST"]),
+    ]
+
+
+async def _reply(owner: Caller, request: Request, work: _Work) -> Response:
+    queue = _QUEUES.get(request.path_params["queue"])
+    study_id = request.path_params["study"]
+    if queue is None or study_id >= 2**31:
+        return _refusal("There is no such queue.", 404)
+    access = StudyAccess(caller_from(owner, request.cookies), study_id)
+    try:
+        result = await run_in_threadpool(_as_card_holder, request, work, queue, access)
+    except AccessDeniedError as error:
+        return _refusal(str(error), 403)
+    except DatabaseUnavailableError:
+        return _refusal("The database did not answer.", 503)
+    except WorkbenchError as error:
+        return _refusal(str(error), 400)
+    return JSONResponse(result and asdict(result), headers=PRIVATE)
+
+
+def _as_card_holder(
+    request: Request, work: _Work, queue: ModuleType, access: StudyAccess
+) -> Card | Progress | None:
+    # Tabs share one cookie, so an old tab must not label as whoever signed in after it.
+    name = access.caller.person().name
+    if request.headers.get("x-card-holder", holder_mark(name)) != holder_mark(name):
+        raise AccessDeniedError("Someone else has signed in on this browser. Open your link again.")
+    return work(queue, access)
+
+
+def _refusal(message: str, status: int) -> Response:
+    return JSONResponse({"error": message}, status, PRIVATE)

@@ -1,0 +1,1 @@
+"""Answering criteria one card at a time: blind labels, and the settling of disputes."""

@@ -1,0 +1,108 @@
+"""An annotator's queue. Its cards hold nothing from anyone else."""
+
+import math
+from random import Random
+
+from workbench.domain.hashing import shuffle_key
+from workbench.domain.label import LabelStatus
+from workbench.domain.study import Role
+from workbench.store import criteria, label_history
+from workbench.store.queue import Claim, Queue, release
+from workbench.workflows.access import StudyAccess, Transaction
+from workbench.workflows.labelling.answers import Answer, pace, record, viewpoint
+from workbench.workflows.labelling.card import Card, Progress
+
+# Everyone draws at random from the front of one shuffled queue. Each gets an order of their own,
+# yet they soon overlap, so agreement can be measured long before the sample is finished.
+_WINDOW = 30
+
+
+def next_card(access: StudyAccess) -> Card | None:
+    """The item that this person has open on any device, or a new one."""
+    with access.write(Role.ANNOTATOR, changes=False) as transaction:
+        queue = _queue(transaction)
+        claim = queue.claim()
+        # Starting from the top picks up work that has appeared behind them.
+        return _advance(transaction, queue, claim and claim._replace(resume_from=0))
+
+
+def submit(access: StudyAccess, answer: Answer) -> Card | None:
+    """Save an answer, and return the card to show next. After an undo, that is the same item."""
+    with access.write(Role.ANNOTATOR) as transaction:
+        item_id = record(transaction, answer, final=False)
+        queue = _queue(transaction)
+        claim = queue.claim()
+        if answer.status is LabelStatus.WITHDRAWN:
+            claim = Claim(item_id, min(answer.item, claim.resume_from if claim else 0))
+        return _advance(transaction, queue, claim)
+
+
+def earlier_card(access: StudyAccess, steps: int) -> Card | None:
+    """The item that this person answered `steps` items ago."""
+    with access.read(Role.ANNOTATOR) as transaction:
+        queue = _queue(transaction)
+        finished = _finished(queue)
+        if not 1 <= steps <= len(finished):
+            return None
+        item_id = finished[steps - 1]
+        return _card(transaction, queue, item_id, queue.open_criteria(item_id))
+
+
+def progress(access: StudyAccess) -> Progress:
+    with access.read(Role.ANNOTATOR) as transaction:
+        queue = _queue(transaction)
+        share = min(1, transaction.study.annotators_per_item / (1 + queue.count_others_at_work()))
+        return Progress(
+            done=len(_finished(queue)),
+            left=math.ceil(share * queue.count_open()),
+            seconds_an_item=pace(transaction, queue.criteria.keys(), final=False),
+        )
+
+
+def _queue(transaction: Transaction) -> Queue:
+    session, study, person = transaction
+    return Queue(session, study, criteria.current_criteria(session, study.id), person.name)
+
+
+def _finished(queue: Queue) -> list[int]:
+    answered = label_history.answered_items(
+        queue.session, queue.criteria.keys(), queue.annotator, final=False
+    )
+    claim = queue.claim()
+    return [item_id for item_id in answered if not claim or item_id != claim.item_id]
+
+
+def _advance(transaction: Transaction, queue: Queue, claim: Claim | None) -> Card | None:
+    needed = queue.open_criteria(claim.item_id) if claim else []
+    if claim is None or not needed:
+        claim = _draw(queue, claim.resume_from if claim else 0)
+        if claim is None:
+            release(queue.session, queue.study.id, queue.annotator)
+            return None
+        needed = queue.open_criteria(claim.item_id)
+    queue.hold(claim, takes_seat=transaction.person.role is Role.ANNOTATOR)
+    return _card(transaction, queue, claim.item_id, needed)
+
+
+def _draw(queue: Queue, start: int) -> Claim | None:
+    window = queue.open_items(start, _WINDOW)
+    if not window:
+        return _draw(queue, 0) if start else None
+    # Seeded, so that answering again after an undo leads to the same next item.
+    item_id, _ = Random(shuffle_key(queue.annotator, *window)).choice(window)
+    return Claim(item_id, resume_from=window[0][1])
+
+
+def _card(transaction: Transaction, queue: Queue, item_id: int, needed: list[int]) -> Card:
+    own = {
+        row.criterion_id: row
+        for row in label_history.current_labels_on(queue.session, item_id)
+        if row.annotator == queue.annotator and not row.final
+    }
+    view = viewpoint(transaction, item_id)
+    questions = [
+        view.question(key, criterion, own.get(key))
+        for key, criterion in queue.criteria.items()
+        if key in needed or key in own
+    ]
+    return view.card(queue.study.shown_metadata, questions)

@@ -1,0 +1,148 @@
+"""What is sent to the browser of someone who labels. Nothing else about an item is.
+
+A card has no field for an item's id, its system or a verdict, and calls a pair's outputs left
+and right, so none of them can leak.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from workbench.domain.hashing import shuffle_key
+from workbench.domain.item import Item, Passage, passages
+from workbench.domain.label import LabelStatus
+from workbench.domain.rubric import Criterion, Kind
+from workbench.store.tables.labels import LabelRow
+
+# The letters left over once the card has taken S, U, W, Y and N.
+_KEYS = "1234567890abcdefghijklmopqrtvx"
+_PAIR_TITLES = {"left": "Output 1 is better", "right": "Output 2 is better", "tie": "Neither"}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    passages: list[Passage]
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    title: str
+    description: str
+    keys: list[str]
+    """The first is shown on the button."""
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """An annotator's answer without their name. Only a lead settling a dispute is sent these."""
+
+    title: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Question:
+    criterion: int
+    name: str
+    question: str
+    options: list[Option]
+    status: LabelStatus | None
+    """How this person has responded, if they have."""
+    value: str | None
+    note: str
+    opinions: list[Opinion] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Card:
+    item: str
+    """The item's shuffle key, as text because JavaScript would round the number."""
+    sections: list[Section]
+    outputs: list[Section]
+    questions: list[Question]
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    left: int
+    seconds_an_item: float | None
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """One item as one person sees it."""
+
+    item: Item
+    person: str
+
+    @property
+    def swapped(self) -> bool:
+        """Whether output b is on the left: random, yet the same each time they look."""
+        return self.item.is_pair and bool(shuffle_key("side", self.person, self.item.id) % 2)
+
+    def values(self, criterion: Criterion) -> dict[str, str]:
+        """The label that each of the browser's values stands for, in the order shown."""
+        if criterion.kind is not Kind.PAIRWISE:
+            return {label: label for label in criterion.labels}
+        left, right = ("b", "a") if self.swapped else ("a", "b")
+        return {"left": left, "right": right, "tie": "tie"}
+
+    def options(self, criterion: Criterion) -> dict[str, Option]:
+        """The buttons, by the label that each gives."""
+        return {
+            label: Option(value, _title(criterion, value), criterion.answers[label], keys)
+            for (value, label), keys in zip(
+                self.values(criterion).items(), _keys(criterion), strict=True
+            )
+        }
+
+    def question(
+        self,
+        criterion_id: int,
+        criterion: Criterion,
+        own: LabelRow | None,
+        opinions: Sequence[Opinion] = (),
+    ) -> Question:
+        options = self.options(criterion)
+        responded = own if own and own.status != LabelStatus.WITHDRAWN else None
+        return Question(
+            criterion=criterion_id,
+            name=criterion.name,
+            question=criterion.question,
+            options=list(options.values()),
+            status=LabelStatus(responded.status) if responded else None,
+            value=options[responded.label].value if responded and responded.label else None,
+            note=own.note if own else "",
+            opinions=list(opinions),
+        )
+
+    def card(self, shown_metadata: Sequence[str], questions: list[Question]) -> Card:
+        item = self.item
+        parts = [("Task", item.task), ("Context", item.context), ("Reference", item.reference)]
+        parts += [(column, item.metadata.get(column)) for column in shown_metadata]
+        pair = [item.output_b, item.output_a] if self.swapped else [item.output_a, item.output_b]
+        outputs = (
+            {"Output 1": pair[0], "Output 2": pair[1]} if item.is_pair else {"Output": item.output}
+        )
+        return Card(
+            item=str(shuffle_key(item.id)),
+            sections=[Section(title, passages(text)) for title, text in parts if text or text == 0],
+            outputs=[Section(title, passages(text or "")) for title, text in outputs.items()],
+            questions=questions,
+        )
+
+
+def _title(criterion: Criterion, value: str) -> str:
+    if criterion.kind is Kind.PAIRWISE:
+        return _PAIR_TITLES[value]
+    return value.capitalize() if criterion.kind is Kind.BINARY else value
+
+
+def _keys(criterion: Criterion) -> list[list[str]]:
+    if criterion.kind is Kind.BINARY:
+        return [["1", "y"], ["2", "n"]]
+    if criterion.kind is Kind.SCALE and all(0 <= level <= 9 for level in criterion.levels):
+        return [[label] for label in criterion.labels]
+    return [[key] for key in _KEYS[: len(criterion.labels)]]
