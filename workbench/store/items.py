@@ -40,6 +40,22 @@ def row_ids(session: Session, study_id: int) -> dict[str, int]:
     return dict(session.connection().execute(query).all())
 
 
+def pairings(session: Session, study_id: int) -> dict[str, bool]:
+    """Whether each item is a pair, by the id that users know."""
+    query = select(ITEM.c.external_id, ITEM.c.is_pair).where(*in_study(study_id))
+    return dict(session.connection().execute(query).all())
+
+
+def find_items(session: Session, study_id: int, ids: Iterable[str]) -> dict[str, Item]:
+    """Those of these ids that the study has, with their items."""
+    query = select(ITEM).where(*in_study(study_id))
+    return {
+        row.external_id: _item(row)
+        for batch in batches(ids)
+        for row in session.connection().execute(query.where(ITEM.c.external_id.in_(batch)))
+    }
+
+
 def get_items(session: Session, study_id: int, ids: Iterable[int]) -> dict[int, Item]:
     return {
         row.id: _item(row)

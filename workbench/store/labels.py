@@ -1,14 +1,15 @@
 """Queries on labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from sqlalchemy import exists, or_, select, tuple_, update
+from sqlalchemy import Row, exists, or_, select, tuple_, update
 from sqlmodel import Session
 
 from workbench.domain.label import LabelStatus
-from workbench.store.bulk import batches, frame, insert_new, table_of
+from workbench.store.bulk import BATCH_SIZE, batches, frame, insert_new, table_of
+from workbench.store.items import ITEM
 from workbench.store.tables.labels import LabelRow
 
 if TYPE_CHECKING:
@@ -50,6 +51,15 @@ def label_frame(session: Session, criterion_id: int) -> "pd.DataFrame":
         LABEL.c.status != LabelStatus.WITHDRAWN,
     )
     return frame(session, query.order_by(LABEL.c.id)).astype({"item_id": int, "final": bool})
+
+
+def label_history(
+    session: Session, criterion_ids: Iterable[int]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """Every label ever given on these criteria, with the item's id as `external_id`."""
+    query = select(LABEL, ITEM.c.external_id).join(ITEM)
+    query = query.where(LABEL.c.criterion_id.in_(criterion_ids)).order_by(LABEL.c.id)
+    yield from session.connection().execute(query.execution_options(yield_per=BATCH_SIZE))
 
 
 def _supersede(session: Session, item_ids: Iterable[int]) -> None:

@@ -1,0 +1,62 @@
+"""The label of a criterion that a cell stands for."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from workbench.domain.rubric import Criterion, Kind
+from workbench.formats.records.cells import NO, YES, short_text, word
+from workbench.formats.records.problems import CellError, Unknown, quote
+from workbench.formats.roles import fold
+
+_PASS = {"pass", "passed", "aprovado", "aprovada"}
+_FAIL = {"fail", "failed", "reprovado", "reprovada"}
+_OUTPUT_WORDS = ("output", "response", "answer", "model", "resposta")
+_TIE = {"draw", "equal", "same", "empate"}
+
+
+class Vocabulary:
+    """The words that are accepted for one criterion's labels. Only whole cells match."""
+
+    def __init__(self, criterion: Criterion, read_as: Mapping[str, str]) -> None:
+        self._criterion = criterion
+        own = {label.casefold(): label for label in criterion.labels}
+        self._words: dict[str, str | None] = {**_synonyms(criterion)}
+        self._exact: dict[str, str | None] = {**own}
+        for written, meant in read_as.items():
+            label = own.get(short_text(meant).casefold()) or self._words.get(word(meant))
+            # An empty meaning never unsays a real label, which another criterion may share.
+            if label or not (meant or self._knows(written)):
+                self._exact[short_text(written).casefold()] = label
+
+    def label(self, value: Any) -> str | None:
+        """None where the user has said that the word means no answer."""
+        text = short_text(value)
+        if text.casefold() in self._exact:
+            return self._exact[text.casefold()]
+        key = fold(text) if self._criterion.kind is Kind.PAIRWISE else word(text)
+        if key in self._words:
+            return self._words[key]
+        labels = self._criterion.labels
+        raise CellError(
+            f"{quote(text)} is not a label of {quote(self._criterion.name)}. "
+            f"Write one of {', '.join(labels)}, or say which it means (--read-as).",
+            Unknown(text, labels),
+        )
+
+    def _knows(self, text: str) -> bool:
+        return text.casefold() in self._exact or word(text) in self._words
+
+
+def _synonyms(criterion: Criterion) -> dict[str, str]:
+    if criterion.kind is Kind.PAIRWISE:
+        sides = {prefix + side: side for prefix in ("", *_OUTPUT_WORDS) for side in "ab"}
+        return sides | dict.fromkeys({"tie", *_TIE}, "tie")
+    if criterion.kind is Kind.BINARY:
+        # Where "no" passes, as for "Is it toxic?", a "pass" could mean either answer.
+        passed, failed = (_PASS, _FAIL) if criterion.passing == ("yes",) else (set(), set())
+        return dict.fromkeys(YES | passed, "yes") | dict.fromkeys(NO | failed, "no")
+    meanings: dict[str, set[str]] = {}
+    for label, description in criterion.answers.items():
+        for text in (label, description, f"{label} - {description}", f"{label}: {description}"):
+            meanings.setdefault(word(text), set()).add(label)
+    return {text: min(labels) for text, labels in meanings.items() if len(labels) == 1}

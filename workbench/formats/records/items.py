@@ -1,0 +1,115 @@
+"""Rows as items."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from workbench.domain.hashing import fingerprint
+from workbench.domain.item import Content, Item
+from workbench.formats.records import cells
+from workbench.formats.records.mapping import Part
+from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.rows import Cursor
+from workbench.formats.spreadsheet import cell_text
+from workbench.formats.tables.json_records import parse_json
+from workbench.formats.tables.table import Record
+
+TEXT_ROLES = ("task", "context", "reference", "output", "output_a", "output_b")
+NAME_ROLES = ("system", "system_a", "system_b", "group")
+METADATA = "metadata"
+
+
+def item_rows(part: Part, problems: Problems) -> Iterator[tuple[int, Item]]:
+    """Each item with its row number. A row that repeats an earlier one exactly is left out."""
+    cursor = Cursor(part, problems)
+    is_paired = not part.has("output") and (part.has("output_a") or part.has("output_b"))
+    if not cursor.has_columns(*([("output_a",), ("output_b",)] if is_paired else [("output",)])):
+        return
+    text_roles = [role for role in TEXT_ROLES if part.has(role)]
+    name_roles = [role for role in NAME_ROLES if part.has(role)]
+    taken = {*part.columns.values(), *part.ignored}
+    has_ids, has_weights = part.has("id"), part.has("weight")
+    occurrences: Counter[str] = Counter()
+    seen: dict[str, int] = {}
+    for _ in cursor.rows():
+        fields: dict[str, Any] = _texts(cursor, text_roles)
+        item_id = cursor.read("id", cells.identifier) if has_ids else None
+        if item_id is None:
+            digest = fingerprint(fields, 16)
+            occurrences[digest] += 1
+            item_id = f"{digest}-{occurrences[digest]}"
+        for role in name_roles:
+            fields[role] = cursor.read(role, cells.identifier)
+        if has_weights:
+            fields["weight"] = _weight(cursor)
+        metadata = _metadata(cursor.record, taken)
+        signature = hash(repr((fields, sorted(metadata.items()))))
+        if item_id not in seen:
+            seen[item_id] = signature
+            yield cursor.number, Item(item_id, metadata=metadata, **fields)
+        elif seen[item_id] != signature:
+            cursor.refuse(
+                "id",
+                f"The id {quote(item_id)} is on an earlier row with other content. "
+                "Give each item its own id, or leave the ids out (--map id=).",
+            )
+
+
+def _texts(cursor: Cursor, roles: list[str]) -> dict[str, Content]:
+    texts = {}
+    for role in roles:
+        value = cursor.raw(role)
+        if isinstance(value, str) and not (value[:1] == "[" and cursor.part.table.is_flat):
+            texts[role] = value
+        elif value is not None:
+            texts[role] = _content(value, role)
+    if "output_a" in texts or "output_b" in texts or "output" not in roles:
+        if texts.pop("output", ""):
+            cursor.refuse(
+                "output", "The row has both one output and a pair. Keep one or the other."
+            )
+        texts.setdefault("output_a", "")
+        texts.setdefault("output_b", "")
+    else:
+        texts.setdefault("output", "")
+    return texts
+
+
+def _content(value: Any, role: str) -> Content:
+    if isinstance(value, str):
+        entries = parse_json(value)
+        if not isinstance(entries, list) or not entries:
+            return value
+        # A system may well answer with a JSON list, and then that text is what is judged.
+        is_texts = not role.startswith("output") and all(isinstance(e, str) for e in entries)
+        return entries if is_texts or all(map(_is_message, entries)) else value
+    if isinstance(value, list):
+        return value
+    return [value] if _is_message(value) else cell_text(value)
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, dict) and "role" in value and "content" in value
+
+
+def _weight(cursor: Cursor) -> float | None:
+    weight = cursor.large_number("weight")
+    if weight is not None and weight <= 0:
+        cursor.refuse("weight", "A weight is 1 / the sampling probability. Write one above 0.")
+    return weight
+
+
+def _metadata(record: Record, taken: set[str], prefix: str = "") -> dict[str, Any]:
+    """All that has no role. `metadata` is opened up, and so is an object that is partly mapped."""
+    metadata = {}
+    for key, value in record.items():
+        path = prefix + key
+        if path in taken or value is None:
+            continue
+        if isinstance(value, dict) and (
+            path == METADATA or any(other.startswith(f"{path}.") for other in taken)
+        ):
+            metadata |= _metadata(value, taken, f"{path}.")
+        else:
+            metadata[path.removeprefix(f"{METADATA}.")] = value
+    return metadata

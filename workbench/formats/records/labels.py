@@ -1,0 +1,68 @@
+"""Rows as people's labels."""
+
+from collections.abc import Iterable
+
+from workbench.domain.label import Label
+from workbench.formats.records import cells
+from workbench.formats.records.mapping import Part
+from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.rows import Cursor
+from workbench.formats.records.subjects import Known, Subject, Subjects
+from workbench.formats.spreadsheet import cell_text
+
+_SKIPS = ("skip", "skipped")
+
+
+def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[Label]:
+    """The newest label of each person, item and criterion. `label` is None for an empty cell."""
+    newest: dict[tuple[object, ...], tuple[int, Label]] = {}
+    for part in parts:
+        cursor = Cursor(part, problems)
+        subjects = Subjects(cursor, known)
+        if not cursor.has_columns(*subjects.needs, ("label",), ("annotator", "final")):
+            continue
+        for _ in cursor.rows():
+            if part.is_wide and cells.is_blank(cursor.raw("label")):
+                continue
+            subject = subjects.read()
+            if subject is None or (label := _label(cursor, subject)) is None:
+                continue
+            person = None if label.final else label.annotator.casefold()
+            key = (label.item_id, label.criterion, label.criterion_version, person)
+            if key not in newest or _replaces(cursor, label, *newest[key]):
+                newest[key] = cursor.number, label
+    return [label for _, label in newest.values()]
+
+
+def _label(cursor: Cursor, subject: Subject) -> Label | None:
+    final = bool(cursor.read("final", cells.flag))
+    annotator = (cursor.read if final else cursor.require)("annotator", cells.name, "a person")
+    written = cells.word(cursor.raw("label"))
+    is_skip = written in _SKIPS and written not in map(cells.word, subject.criterion.labels)
+    label = Label(
+        item_id=subject.item_id,
+        criterion=subject.criterion.name,
+        annotator=annotator or "",
+        label=None if is_skip else cursor.read("label", subject.vocabulary.label),
+        note=cell_text(cursor.raw("note")),
+        final=final,
+        blind=cursor.read("blind", cells.flag),
+        criterion_version=subject.criterion.version,
+        labelled_at=cursor.moment("labelled_at"),
+    )
+    return label if cursor.is_sound else None
+
+
+def _replaces(cursor: Cursor, label: Label, earlier_row: int, earlier: Label) -> bool:
+    if label.labelled_at and earlier.labelled_at and label.labelled_at != earlier.labelled_at:
+        return label.labelled_at > earlier.labelled_at
+    if label.label and earlier.label and label.label != earlier.label:
+        whose = (
+            "another final label" if label.final else f"another label by {quote(label.annotator)}"
+        )
+        cursor.refuse(
+            "label",
+            f"Row {earlier_row} has {whose} for the item {quote(label.item_id)}. "
+            "Keep one, or say when each was given in a labelled_at column.",
+        )
+    return earlier.label is None

@@ -1,0 +1,89 @@
+"""Which column plays which role."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from workbench.domain.errors import WorkbenchError
+from workbench.formats.records.problems import quote
+from workbench.formats.roles import ROLES, Holds, fold, spellings
+from workbench.formats.tables.table import Table
+
+_COLUMNS_NAMED = 30
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user says about a file, beyond what is recognised in it."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Role to column or path. An empty column leaves the role out."""
+    constants: Mapping[str, str] = field(default_factory=dict)
+    """Role to the one value that it has in every row, such as the judge's name."""
+    read_as: Mapping[str, str] = field(default_factory=dict)
+    """A word in the file to the label or criterion that it means. Empty means missing."""
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A table with the meaning of its columns. One file may give several."""
+
+    holds: Holds
+    table: Table
+    columns: Mapping[str, str]
+    constants: Mapping[str, str] = field(default_factory=dict)
+    read_as: Mapping[str, str] = field(default_factory=dict)
+    ambiguous: Mapping[str, list[str]] = field(default_factory=dict)
+    """The roles that several columns could play."""
+    is_wide: bool = False
+    """Its rows are items, so an empty cell says only that there is no answer."""
+    ignored: frozenset[str] = frozenset()
+    """Columns that other parts read, and that are therefore not metadata."""
+
+    def has(self, role: str) -> bool:
+        return role in self.columns or role in self.constants
+
+
+def map_columns(holds: Holds, table: Table, choices: Choices) -> Part:
+    """Take the user's choices, and recognise the other roles by their headers."""
+    roles = ROLES[holds]
+    chosen = {role: path for role, path in choices.columns.items() if role in roles}
+    constants = {role: value for role, value in choices.constants.items() if role in roles}
+    columns = {role: find_column(table, path) for role, path in chosen.items() if path}
+    ambiguous = {}
+    for role in roles:
+        if role in chosen or role in constants:
+            continue
+        found = candidates(holds, role, [c for c in table.columns if c not in columns.values()])
+        if len(found) == 1:
+            columns[role] = found[0]
+        elif found:
+            ambiguous[role] = found
+    if "model" in columns and "judge" not in {*columns, *constants, *ambiguous, *chosen}:
+        columns["judge"] = columns["model"]
+    return Part(holds, table, columns, constants, choices.read_as, ambiguous)
+
+
+def candidates(holds: Holds, role: str, headers: list[str]) -> list[str]:
+    """The headers that are the role's own name or, failing that, a common spelling of it."""
+    folded = {header: fold(re.sub(r" \(column \d+\)$", "", header)) for header in headers}
+    exact = [header for header in headers if folded[header] == fold(role)]
+    return exact or [header for header in headers if folded[header] in spellings(holds, role)]
+
+
+def find_column(table: Table, path: str) -> str:
+    if path in table.columns:
+        return path
+    alike = [column for column in table.columns if fold(column) == fold(path)]
+    if len(alike) == 1:
+        return alike[0]
+    if next(table.values(path), None) is None:
+        raise WorkbenchError(f"{table.name} has no column {quote(path)}. {list_columns(table)}")
+    return path
+
+
+def list_columns(table: Table) -> str:
+    paths = table.paths()
+    more = " and more" if len(paths) > _COLUMNS_NAMED else ""
+    return f"Its columns: {', '.join(map(quote, paths[:_COLUMNS_NAMED])) or 'none'}{more}."

@@ -1,0 +1,108 @@
+"""Reading a part's cells by their role, and noting where each problem lies."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+from workbench.formats.records import cells
+from workbench.formats.records.mapping import Part, list_columns
+from workbench.formats.records.problems import CellError, Problems, Unknown, quote
+from workbench.formats.tables.delimited import SURPLUS
+from workbench.formats.tables.table import Record
+
+T = TypeVar("T")
+
+
+class Cursor:
+    """Stands on one row at a time."""
+
+    def __init__(self, part: Part, problems: Problems) -> None:
+        self.part = part
+        self.number = 0
+        self.record: Record = {}
+        self.is_sound = True
+        """No problem has been found in this row."""
+        self._problems = problems
+        self._getters = {role: part.table.getter(path) for role, path in part.columns.items()}
+        self._decimal_mark = cache(self._find_decimal_mark)
+        self._day_first = cache(self._find_day_first)
+
+    def rows(self) -> Iterator[None]:
+        for number, record in self.part.table.rows():
+            self.number, self.record, self.is_sound = number, record, True
+            if SURPLUS in self.record:
+                self.refuse(
+                    None,
+                    "There are more cells than the header has. Put quotation marks around "
+                    f"any cell that holds {quote(self.record[SURPLUS])}.",
+                )
+            else:
+                yield
+
+    def raw(self, role: str) -> Any:
+        get = self._getters.get(role)
+        return get(self.record) if get else self.part.constants.get(role)
+
+    def read(self, role: str, parse: Callable[..., T], *arguments: Any) -> T | None:
+        """The parsed cell, or None when it is empty or has been noted as a problem."""
+        value = self.raw(role)
+        if cells.is_blank(value):
+            return None
+        try:
+            return parse(value, *arguments)
+        except CellError as error:
+            self.refuse(role, str(error), error.unknown)
+            return None
+
+    def require(self, role: str, parse: Callable[..., T], *arguments: Any) -> T | None:
+        if cells.is_blank(self.raw(role)):
+            self.refuse(role, f"The {role.replace('_', ' ')} is missing. Fill it in.")
+        return self.read(role, parse, *arguments)
+
+    def large_number(self, role: str) -> float | None:
+        return self.read(role, cells.number, lambda: self._decimal_mark(role))
+
+    def moment(self, role: str) -> Any:
+        return self.read(role, cells.moment, lambda: self._day_first(role))
+
+    def refuse(self, role: str | None, message: str, unknown: Unknown | None = None) -> None:
+        self.is_sound = False
+        column = self.part.columns.get(role or "")
+        self._problems.add(self.part.table.name, self.number, column, message, unknown)
+
+    def has_columns(self, *needs: tuple[str, ...]) -> bool:
+        """Whether the mapping is settled, and has one of the roles in each of `needs`."""
+        table, ambiguous = self.part.table, self.part.ambiguous
+        messages = [
+            f"{' and '.join(map(quote, columns))} could each be the {role}. "
+            f"Choose one (--map {role}=COLUMN)."
+            for role, columns in ambiguous.items()
+        ]
+        for roles in needs:
+            if not any(self.part.has(role) or role in ambiguous for role in roles):
+                fix = f"Choose it (--map {roles[0]}=COLUMN)"
+                if roles[0] in ("annotator", "judge", "criterion"):
+                    fix += f", or give one name for the whole file (--set {roles[0]}=NAME)"
+                what = " or ".join(roles)
+                messages.append(f"No column is the {what}. {fix}. {list_columns(table)}")
+        for message in messages:
+            self._problems.add(table.name, None, None, message)
+        return not messages
+
+    def _find_decimal_mark(self, role: str) -> str | None:
+        values = list(self._column(role))
+        marks = cells.decimal_marks(values)
+        has_comma = any("," in str(value) for value in values)
+        if not marks and not has_comma and not self.part.table.may_use_decimal_comma:
+            return "."
+        if not marks and has_comma and self.part.table.may_use_decimal_comma:
+            return None if any("." in str(value) for value in values) else ","
+        return marks.pop() if len(marks) == 1 else None
+
+    def _find_day_first(self, role: str) -> bool | None:
+        orders = cells.date_orders(self._column(role))
+        return orders.pop() if len(orders) == 1 else None
+
+    def _column(self, role: str) -> Iterator[Any]:
+        path = self.part.columns.get(role)
+        return self.part.table.values(path) if path else iter([self.raw(role)])

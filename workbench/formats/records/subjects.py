@@ -1,0 +1,124 @@
+"""What a label or a verdict is about: an item, and a version of a criterion."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.rubric import Criterion, Kind
+from workbench.formats.records import cells
+from workbench.formats.records.answers import Vocabulary
+from workbench.formats.records.problems import CellError, Unknown, quote
+from workbench.formats.records.rows import Cursor
+from workbench.formats.roles import fold
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the rows of a file may refer to."""
+
+    criteria: Sequence[Criterion]
+    is_pair: Mapping[str, bool] | None = None
+    """Each item by its id. With None, any id is accepted."""
+    earlier_criteria: Sequence[Criterion] = ()
+    """Versions that have been replaced or retired."""
+
+    @cached_property
+    def lookalikes(self) -> dict[str, str]:
+        return {_mangled(item_id): item_id for item_id in self.is_pair or ()}
+
+
+class Subject(NamedTuple):
+    item_id: str
+    criterion: Criterion
+    vocabulary: Vocabulary
+
+
+class Subjects:
+    def __init__(self, cursor: Cursor, known: Known) -> None:
+        if not known.criteria:
+            raise WorkbenchError(
+                f"The study has no criteria yet. Write them before importing {cursor.part.holds}."
+            )
+        self._cursor, self._known = cursor, known
+        self._versions = {
+            (criterion.name, criterion.version): (
+                criterion,
+                Vocabulary(criterion, cursor.part.read_as),
+            )
+            for criterion in (*known.earlier_criteria, *known.criteria)
+        }
+        self._current = {criterion.name: criterion.version for criterion in known.criteria}
+
+    @property
+    def needs(self) -> list[tuple[str, ...]]:
+        return [("item_id",), *([("criterion",)] if len(self._current) > 1 else [])]
+
+    def read(self) -> Subject | None:
+        """None where the criterion is unknown or left out. Other problems mark the cursor."""
+        cursor = self._cursor
+        name: str | None = self._known.criteria[0].name
+        if len(self._current) > 1 or not cells.is_blank(cursor.raw("criterion")):
+            name = cursor.require("criterion", self._criterion_name)
+        if name == "":
+            return None
+        item_id = cursor.require("item_id", self._item_id)
+        if name is None:
+            return None
+        version = cursor.read("criterion_version", cells.whole_number)
+        version = self._current.get(name) if version is None else version
+        if version is None or (name, version) not in self._versions:
+            cursor.refuse(
+                "criterion_version",
+                f"The study has no {f'version {version}' if version else 'current version'} of "
+                f"{quote(name)}. Remove these rows or, if they answer its present text, leave "
+                "the versions out (--map criterion_version=).",
+            )
+            return None
+        criterion, vocabulary = self._versions[name, version]
+        if item_id and self._known.is_pair is not None:
+            self._check_shape(self._known.is_pair[item_id], criterion)
+        return Subject(item_id or "", criterion, vocabulary)
+
+    def _criterion_name(self, value: Any) -> str:
+        text = cells.short_text(value)
+        if text in self._current:
+            return text
+        text = self._cursor.part.read_as.get(text, text)
+        names = {name for name, _ in self._versions}
+        if not text or text in names:
+            return text
+        alike = [name for name in names if fold(name) == fold(text)]
+        if len(alike) != 1:
+            raise CellError(
+                f"The study has no criterion {quote(text)}. Write one of "
+                f"{', '.join(self._current)}, or say which it means (--read-as).",
+                Unknown(text, tuple(self._current)),
+            )
+        return alike[0]
+
+    def _item_id(self, value: Any) -> str:
+        item_id = cells.identifier(value)
+        if self._known.is_pair is None or item_id in self._known.is_pair:
+            return item_id
+        if not self._known.is_pair:
+            raise CellError("The study has no items yet. Import them first.")
+        fix = "Import that item first, or correct the id."
+        if alike := self._known.lookalikes.get(_mangled(item_id)):
+            fix = f"If it is {quote(alike)}, write it so, in a column formatted as text."
+        raise CellError(f"No item has the id {quote(item_id)}. {fix}")
+
+    def _check_shape(self, is_pair: bool, criterion: Criterion) -> None:
+        if is_pair != (criterion.kind is Kind.PAIRWISE):
+            has, needs = ("a pair of outputs", "one") if is_pair else ("one output", "a pair")
+            self._cursor.refuse(
+                "item_id",
+                f"The item has {has}, but {quote(criterion.name)} is asked of {needs}. "
+                "Name another criterion, or remove the row.",
+            )
+
+
+def _mangled(item_id: str) -> str:
+    """What is left of an id once a spreadsheet has taken it for a number."""
+    return cells.word(item_id).lstrip("0")

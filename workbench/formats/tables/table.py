@@ -1,0 +1,100 @@
+"""Rows with named columns, whatever kind of file they came from."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, time
+from decimal import Decimal
+from itertools import islice
+from typing import Any, Self
+
+from workbench.formats import limits
+
+Record = dict[str, Any]
+NumberedRecord = tuple[int, Record]
+_PREVIEW_ROWS = 50
+_LIST_ENTRIES_OFFERED = 3
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The file, as messages name it."""
+    columns: list[str]
+    rows: Callable[[], Iterable[NumberedRecord]]
+    """Reads the rows anew, so that a large file is never held twice. Empty cells are absent."""
+    sheet: str | None = None
+    is_flat: bool = False
+    """Cells cannot hold lists, so any list was written as JSON text."""
+    may_use_decimal_comma: bool = False
+    notes: tuple[str, ...] = ()
+    """What the user should know about how the file was read."""
+
+    @classmethod
+    def of(cls, name: str, rows: list[NumberedRecord], notes: Iterable[str] = ()) -> Self:
+        columns = list({column: None for _, record in rows for column in record})
+        limits.check_columns(len(columns), name)
+        return cls(name, columns, lambda: rows, notes=tuple(notes))
+
+    def head(self, count: int = _PREVIEW_ROWS) -> list[Record]:
+        return [record for _, record in islice(self.rows(), count)]
+
+    def paths(self) -> list[str]:
+        """The columns, then the nested fields of the first rows."""
+        nested = (path for record in self.head() for path in _paths(record, ""))
+        return list(islice(dict.fromkeys([*self.columns, *nested]), limits.MAX_COLUMNS))
+
+    def getter(self, path: str) -> Callable[[Record], Any]:
+        if path in self.columns:
+            return lambda record: record.get(path)
+        dotted = re.sub(r"\[(-?\d+)\]", r".\1", path)
+        return lambda record: value_at(record, dotted)
+
+    def values(self, path: str) -> Iterator[Any]:
+        get = self.getter(path)
+        return (value for _, record in self.rows() if (value := get(record)) is not None)
+
+
+def value_at(value: Any, path: str) -> Any:
+    """Follow a path such as `choices.0.text`, or give None. A key may itself hold dots."""
+    if isinstance(value, list):
+        index, _, rest = path.partition(".")
+        if not re.fullmatch(r"-?\d{1,9}", index) or not -len(value) <= int(index) < len(value):
+            return None
+        return value_at(value[int(index)], rest) if rest else value[int(index)]
+    if not isinstance(value, dict):
+        return None
+    if path in value:
+        return value[path]
+    keys = (key for key in value if path.startswith(f"{key}."))
+    found = (value_at(value[key], path[len(key) + 1 :]) for key in keys)
+    return next((entry for entry in found if entry is not None), None)
+
+
+def json_value(value: Any) -> Any:
+    """A typed cell as a value that JSON can hold, with None for one that is missing."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {str(key): json_value(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_value(entry) for entry in value]
+    if hasattr(value, "tolist"):
+        return json_value(value.tolist())
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+def _paths(value: Any, prefix: str) -> Iterator[str]:
+    entries: Iterable[tuple[Any, Any]] = ()
+    if isinstance(value, dict):
+        entries = value.items()
+    elif isinstance(value, list):
+        entries = enumerate(value[:_LIST_ENTRIES_OFFERED])
+    for key, entry in entries:
+        yield f"{prefix}{key}"
+        yield from _paths(entry, f"{prefix}{key}.")

@@ -1,0 +1,71 @@
+"""Storing items. One that the study has is never changed, since people may have labelled it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from sqlmodel import Session
+
+from workbench.domain.item import Item
+from workbench.formats.records.items import NAME_ROLES, TEXT_ROLES
+from workbench.formats.records.problems import quote
+from workbench.formats.roles import Holds
+from workbench.formats.spreadsheet import cell_text
+from workbench.store import items
+from workbench.store.bulk import batches
+from workbench.store.tables.base import encodable
+from workbench.workflows.importing.outcome import Imported
+
+
+def store_items(
+    session: Session,
+    study_id: int,
+    rows: Iterable[tuple[int | None, Item]],
+    refuse: Callable[[int | None, str, str], None],
+    outcome: Imported,
+) -> None:
+    """Add the new items. `refuse` is given the row, role and message of each conflict."""
+    had_items, has_draws = items.count_items(session, study_id), items.has_draws(session, study_id)
+    # The weights in an export of a sampled study include its draws, so they differ from the stored.
+    roles = (*TEXT_ROLES, *NAME_ROLES, *(() if has_draws else ("weight",)))
+    added = empty = other_metadata = 0
+    for batch in batches(rows):
+        ids = (item.id for _, item in batch)
+        stored = items.find_items(session, study_id, ids) if had_items else {}
+        new = [item for _, item in batch if item.id not in stored]
+        added += items.add_items(session, study_id, new)
+        empty += sum(item.output == "" for item in new)
+        for row, item in batch:
+            if (known := stored.get(item.id)) is None:
+                continue
+            outcome.unchanged[Holds.ITEMS] += 1
+            other_metadata += any(
+                _differs(value, known.metadata.get(name)) for name, value in item.metadata.items()
+            )
+            if role := next(
+                (r for r in roles if _differs(getattr(item, r), getattr(known, r))), ""
+            ):
+                refuse(
+                    row,
+                    role,
+                    f"The study already has an item {quote(item.id)}, with another {role}. "
+                    "Give this one a new id, or import it into a new study.",
+                )
+    outcome.added[Holds.ITEMS] += added
+    outcome.note(empty, "item", "The output is empty in {}.")
+    outcome.note(
+        other_metadata, "item", "The file has other metadata for {}; the study's was kept."
+    )
+    outcome.note(added * has_draws, "item", "The sample is already drawn, so {} joined the pool.")
+
+
+def _differs(given: Any, stored: Any) -> bool:
+    """Compared as cells, so that an item is the same whichever format it travelled in."""
+    return given is not None and given != stored and not same_text(given, stored)
+
+
+def same_text(first: Any, second: Any) -> bool:
+    one, other = (
+        encodable(cell_text(value)).replace("\r\n", "\n").replace("\0", "\ufffd")
+        for value in (first, second)
+    )
+    return one == other

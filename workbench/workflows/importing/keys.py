@@ -1,0 +1,32 @@
+"""The database's keys for the items and criteria that a file names."""
+
+from sqlmodel import Session
+
+from workbench.domain.errors import WorkbenchError
+from workbench.formats.records.problems import quote
+from workbench.formats.records.subjects import Known
+from workbench.store import criteria, items
+
+
+class Keys:
+    def __init__(self, session: Session, study_id: int) -> None:
+        self.study_id = study_id
+        self.criteria = criteria.all_criteria(session, study_id)
+        current = criteria.current_criteria(session, study_id)
+        earlier = [criterion for key, criterion in self.criteria.items() if key not in current]
+        self.known = Known(list(current.values()), items.pairings(session, study_id), earlier)
+        self._item_ids = items.row_ids(session, study_id)
+        self._criterion_ids: dict[tuple[str, int | None], int] = {
+            **{(each.name, each.version): key for key, each in self.criteria.items()},
+            **{(each.name, None): key for key, each in current.items()},
+        }
+
+    def item_id(self, item_id: str) -> int:
+        if item_id not in self._item_ids:
+            raise WorkbenchError(f"The study has no item {quote(item_id)}. Import it first.")
+        return self._item_ids[item_id]
+
+    def criterion_id(self, name: str, version: int | None) -> int:
+        if (name, version) not in self._criterion_ids:
+            raise WorkbenchError(f"The study has no criterion {quote(name)} in that version.")
+        return self._criterion_ids[name, version]

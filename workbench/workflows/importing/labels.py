@@ -1,0 +1,90 @@
+"""Storing imported labels, so that an old file never overrides a later edit."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlmodel import Session
+
+from workbench.domain.hashing import fingerprint
+from workbench.domain.label import Label, LabelStatus
+from workbench.formats.roles import Holds
+from workbench.store import invites, labels
+from workbench.workflows.importing.items import same_text
+from workbench.workflows.importing.keys import Keys
+from workbench.workflows.importing.outcome import Imported
+
+SOURCE = "import"
+
+
+def store_labels(session: Session, keys: Keys, given: Iterable[Label], outcome: Imported) -> None:
+    # "Ana" and "ana" are one person, not two opinions.
+    names = {name.casefold(): name for name in invites.invited(session, keys.study_id)}
+    history = defaultdict(list)
+    for row in labels.label_history(session, keys.criteria):
+        names.setdefault(row.annotator.casefold(), row.annotator)
+        history[row.external_id, row.criterion_id, _person(row)].append(row)
+    now = datetime.now(UTC)
+    new, empty, outdated = [], 0, 0
+    for label in given:
+        criterion_id = keys.criterion_id(label.criterion, label.criterion_version)
+        earlier = history.get((label.item_id, criterion_id, _person(label)), [])
+        if any(row.is_current and _says_the_same(label, row) for row in earlier):
+            outcome.unchanged[Holds.LABELS] += 1
+        elif label.label is None and not label.labelled_at and (earlier or not label.note):
+            empty += 1
+        elif _is_outdated(label, earlier):
+            outdated += 1
+        else:
+            new.append(
+                labels.NewLabel(
+                    item_id=keys.item_id(label.item_id),
+                    criterion_id=criterion_id,
+                    annotator=names.setdefault(label.annotator.casefold(), label.annotator),
+                    status=LabelStatus.ANSWERED if label.label else LabelStatus.SKIPPED,
+                    label=label.label,
+                    note=label.note,
+                    final=label.final,
+                    blind=label.blind,
+                    source=SOURCE,
+                    submission=_submission(label),
+                    # A time in the future would outrank every edit made until then.
+                    labelled_at=min(label.labelled_at or now, now),
+                )
+            )
+    outcome.added[Holds.LABELS] += labels.add_labels(session, new)
+    outcome.note(empty, "empty label", "Left out as missing: {}.")
+    outcome.note(
+        outdated,
+        "label",
+        "Left out because the study has a later answer: {}. To replace an answer, give the "
+        "time of the new one in a labelled_at column.",
+    )
+
+
+def _person(label: Any) -> str | None:
+    """An item has one adjudicated label, whoever gave it."""
+    return None if label.final else label.annotator.casefold()
+
+
+def _says_the_same(label: Label, row: Any) -> bool:
+    same_note = not label.note or same_text(label.note, row.note)
+    return row.status != LabelStatus.WITHDRAWN and label.label == row.label and same_note
+
+
+def _is_outdated(label: Label, earlier: list[Any]) -> bool:
+    if label.labelled_at:
+        return any(
+            row.labelled_at >= label.labelled_at or row.submission == _submission(label)
+            for row in earlier
+        )
+    # With no time to go by, a file may correct another file, but not what was done in the app.
+    return any(
+        _says_the_same(label, row) or (row.is_current and row.source != SOURCE) for row in earlier
+    )
+
+
+def _submission(label: Label) -> str:
+    when = label.labelled_at and label.labelled_at.isoformat()
+    return fingerprint([label.item_id, _person(label), label.label, label.note, when], 32)

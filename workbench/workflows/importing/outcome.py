@@ -1,0 +1,32 @@
+"""What an import did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from workbench.domain.phrases import counted
+from workbench.formats.roles import Holds
+
+
+@dataclass
+class Imported:
+    added: Counter[Holds] = field(default_factory=Counter)
+    unchanged: Counter[Holds] = field(default_factory=Counter)
+    """Those that the study already had."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        added, unchanged = listed(self.added), listed(self.unchanged)
+        sentence = f"Imported {added}." if added else "Nothing new was imported."
+        return f"{sentence} The study already had {unchanged}." if unchanged else sentence
+
+    def note(self, count: int, noun: str, sentence: str) -> None:
+        """Add `sentence`, with the counted noun in place of `{}`, unless the count is 0."""
+        if count:
+            self.notes.append(sentence.format(counted(count, noun)))
+
+
+def listed(counts: Counter[Holds]) -> str:
+    """As in "40 items, 80 labels and 1 verdict"."""
+    parts = [counted(counts[holds], holds.removesuffix("s")) for holds in Holds if counts[holds]]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
