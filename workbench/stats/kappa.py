@@ -57,6 +57,38 @@ def kappa(
     return from_draws(0.0, draws, n, ONE_CONSTANT) if constant else from_draws(value, draws, n)
 
 
+def kappa_difference(
+    human: ArrayLike,
+    first: ArrayLike,
+    second: ArrayLike,
+    classes: int,
+    *,
+    weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+) -> Estimate:
+    """One judge's kappa less another's on the same items. Each draw reweights both alike."""
+    triples = _cells(_cells(human, first, classes), second, classes)
+    n = len(triples)
+    if not n:
+        return Estimate.undefined(0, NO_ITEMS)
+    design, rng = Design.of(n, weights, groups), seeded()
+    seen, cells = np.unique(triples, return_inverse=True)
+    totals = np.column_stack(
+        [np.bincount(cells, design.weights), design.draw_totals(cells, len(seen), rng)]
+    )
+    by_human, *by_judge = np.unravel_index(seen, (classes,) * 3)
+    kappas = []
+    for judge in by_judge:
+        tables = np.zeros((classes**2, totals.shape[1]))
+        np.add.at(tables, _cells(by_human, judge, classes), totals)
+        tables[:, 1:] += design.draw_prior(classes**2, rng)
+        kappas.append(_kappa(tables, _distance(classes, None)))
+    difference = kappas[0] - kappas[1]
+    if np.isnan(difference[0]):
+        return Estimate.undefined(n, ONE_ANSWER)
+    return from_draws(float(difference[0]), difference[1:], n)
+
+
 def _cells(rows: ArrayLike, columns: ArrayLike, classes: int) -> Ints:
     return np.asarray(rows, dtype=np.intp) * classes + np.asarray(columns, dtype=np.intp)
 

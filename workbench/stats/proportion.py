@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.domain.estimate import Estimate
-from workbench.stats.design import Design, Z
+from workbench.stats.design import Design, Z, from_draws, seeded
 
 _WORST_CASE_UNITS = 5
 
@@ -29,13 +29,16 @@ def proportion(
     design = Design.of(n, weights, groups)
     share = float(np.average(values, weights=design.weights))
     rarer = min(
-        np.count_nonzero(design.totals(values)), np.count_nonzero(design.totals(1 - values))
+        float(min(np.count_nonzero(design.totals(side)), side.sum()))
+        for side in (values, 1 - values)
     )
-    size = effective_size(share, design.variance(values - share), int(rarer), design.least_size())
-    return Estimate(share, *wilson(share, min(size, n)), n)
+    size = effective_size(share, design.variance(values - share), rarer, design.least_size())
+    if np.isin(values, (0, 1)).all():
+        size = min(size, n)
+    return Estimate(share, *wilson(share, size), n)
 
 
-def effective_size(share: float, variance: float, informative: int, least: float) -> float:
+def effective_size(share: float, variance: float, informative: float, least: float) -> float:
     """The size of the simple random sample that would give a share this variance.
 
     The variance cannot be trusted when few independent units are `informative` (hold the rarer
@@ -53,3 +56,21 @@ def wilson(share: float, size: float) -> tuple[float, float]:
     centre = (share + pull / 2) / (1 + pull)
     reach = Z * sqrt(share * (1 - share) / size + pull / (4 * size)) / (1 + pull)
     return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+
+
+def share_difference(
+    first: ArrayLike,
+    second: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+) -> Estimate:
+    """The share of true values in `first` less that in `second`, both on the same items."""
+    change = np.asarray(first, dtype=np.intp) - np.asarray(second, dtype=np.intp)
+    n = len(change)
+    if not n:
+        return Estimate.undefined(0, "There are no shared items to compare on.")
+    design, rng = Design.of(n, weights, groups), seeded()
+    lost, same, gained = design.draw_totals(change + 1, 3, rng) + design.draw_prior(3, rng)
+    value = float(np.average(change, weights=design.weights))
+    return from_draws(value, (gained - lost) / (lost + same + gained), n)

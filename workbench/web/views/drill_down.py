@@ -1,0 +1,69 @@
+"""Reading the items behind a figure, each beside people's labels and the judge's rationale."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from workbench.domain.phrases import counted
+from workbench.domain.verdict import Status, Verdict
+from workbench.web import text, visit
+from workbench.workflows.evidence import Judged
+from workbench.workflows.report.drill_down import Example, examples, not_held_out
+
+_PAGE_SIZE = 5
+
+
+@st.fragment
+def show_items(judged: Judged, item_ids: Sequence[int], key: str) -> None:
+    """A few items at a time, in the order given. A new `key` starts again from the first."""
+    open_ids = not_held_out(judged, item_ids)
+    if sealed := len(item_ids) - len(open_ids):
+        text.aside(f"Not shown: {counted(sealed, 'held-out item')}.")
+    if not open_ids:
+        text.prose("There are no items to read here.")
+        return
+    pages = -(-len(open_ids) // _PAGE_SIZE)
+    page = st.pagination(pages, key=f"items_{key}_{pages}") if pages > 1 else 1
+    shown = open_ids[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    for example in examples(visit.access(), judged, shown):
+        _card(example, judged.judge.name)
+
+
+def _card(example: Example, judge: str) -> None:
+    with st.container(border=True):
+        item, answers = st.columns([3, 2], gap="medium")
+        with item:
+            text.show_item(example.item)
+            text.aside(f"Item {example.item.id}")
+        with answers:
+            people = [
+                {
+                    "role": " ".join(filter(None, [opinion.annotator, "(final)" * opinion.final])),
+                    "content": _lines(opinion.label or "could not tell", opinion.note),
+                }
+                for opinion in example.opinions
+            ]
+            text.quoted("People", people or "Nobody has labelled it.")
+            said = [
+                {"role": judge + _occasion(verdict, example.verdicts), "content": _said(verdict)}
+                for verdict in example.verdicts
+            ]
+            text.quoted("Judge", said or "No verdict.")
+
+
+def _occasion(verdict: Verdict, among: Sequence[Verdict]) -> str:
+    order = f", {verdict.order[0].upper()} shown first" if verdict.order else ""
+    runs = sorted({other.repeat for other in among})
+    return order + (f", run {runs.index(verdict.repeat) + 1}" if len(runs) > 1 else "")
+
+
+def _said(verdict: Verdict) -> str:
+    if verdict.status is not Status.OK:
+        return _lines(verdict.status.value, verdict.rationale)
+    numbers = {"probability": verdict.probability, "level": verdict.level, "score": verdict.score}
+    parts = [f"{name} {value:.4g}" for name, value in numbers.items() if value is not None]
+    return _lines(", ".join(filter(None, [verdict.label, *parts])), verdict.rationale)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,96 @@
+"""Where a judge does worst: its agreement for each value of a column."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.estimate import Estimate
+from workbench.stats.kappa import kappa
+from workbench.stats.proportion import proportion
+from workbench.workflows.evidence import Judged, sampling
+from workbench.workflows.report.matched import Matched, match, only_passes_or_fails
+from workbench.workflows.report.stability import both_orders, order_figures
+
+MAX_SLICES = 30
+FEW_VALUES = 12
+EMPTY, OTHERS = "(empty)", "(rarer values)"
+_RANGES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Slice:
+    value: str
+    n: int
+    accuracy: Estimate
+    kappa: Estimate
+    caught: Estimate | None
+    """Of the outputs that people failed."""
+    position_consistency: Estimate | None
+    single_order_accuracy: Estimate | None
+
+
+def slice_names(column: pd.Series) -> pd.Series:
+    """The slice of each item, by item id. An item with a list is in a slice for each entry.
+
+    Many different numbers become ranges, and other values past the commonest few are pooled.
+    """
+    values = column.explode()
+    numbers = pd.to_numeric(values.map(_name), errors="coerce")
+    names = values.map(_name).astype("str")
+    if np.isfinite(numbers).eq(names != EMPTY).all() and numbers.nunique() > FEW_VALUES:
+        ranges = numbers.groupby(pd.qcut(numbers, _RANGES, labels=False, duplicates="drop").array)
+        low, high = (ranges.transform(end).map("{:,.10g}".format) for end in ("min", "max"))
+        names = (low + " to " + high).where(low != high, low).where(numbers.notna(), EMPTY)
+    counts = names.value_counts()
+    if len(counts) > MAX_SLICES:
+        names = names.where(names.isin(counts.index[: MAX_SLICES - 1]), OTHERS)
+    return names[~pd.MultiIndex.from_arrays([names.index, names]).duplicated()]
+
+
+def slices(judged: Judged, names: pd.Series) -> list[Slice]:
+    """Worst first, leaving out held-out items. `names` comes from `slice_names`."""
+    matched = _open(match(judged, only_passes_or_fails(judged)))
+    passing = _open(match(judged, True)) if judged.criterion.passing else None
+    pairs = both_orders(judged)
+    found = []
+    for value, members in names.groupby(names.array):
+        part = matched.where(matched.items.index.isin(members.index))
+        if part.items.empty:
+            continue
+        design, caught, orders = sampling(part.items), None, None
+        if passing:
+            failed = passing.items.index.isin(members.index) & (passing.human == 1)
+            caught = passing.accuracy_where(failed, "People failed none of these.")
+        if pairs is not None:
+            orders = order_figures(pairs[pairs.index.isin(part.items.index)])
+        found.append(
+            Slice(
+                value=str(value),
+                n=len(part.items),
+                accuracy=proportion(part.agrees, **design),
+                kappa=kappa(part.human, part.judge, len(part.labels), **design),
+                caught=caught,
+                position_consistency=orders.position_consistency if orders else None,
+                single_order_accuracy=orders.single_order_accuracy if orders else None,
+            )
+        )
+    return sorted(found, key=lambda part: (part.accuracy.value, -part.n))
+
+
+def mistakes_in_slice(judged: Judged, names: pd.Series, value: str) -> list[int]:
+    matched = match(judged, only_passes_or_fails(judged))
+    inside = matched.items.index.isin(names.index[names == value])
+    return matched.items.index[inside & ~matched.agrees].tolist()
+
+
+def _open(matched: Matched) -> Matched:
+    return matched.where(~matched.items["held_out"].to_numpy())
+
+
+def _name(value: Any) -> str:
+    if isinstance(value, dict | list | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return EMPTY if pd.isna(value) else str(value).strip() or EMPTY
