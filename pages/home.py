@@ -1,3 +1,21 @@
 import streamlit as st
 
+from workbench.web import navigation, text, visit
+from workbench.web.views.home import other_studies, steps
+from workbench.workflows.status import study_status
+
 st.title("Home")
+studies = visit.caller().studies()
+if not studies:
+    text.headline("Find out where an LLM judge agrees with people, and what it may decide alone.")
+    text.prose(
+        "Load some outputs, have two people label them blind, run a judge on the same items, "
+        "and choose thresholds that you can defend."
+    )
+    navigation.link_to("new_study", "Create your first study")
+    st.stop()
+
+status = visit.cached(study_status)
+text.headline(status.sentence)
+steps(visit.access().study(), status)
+other_studies([study for study in studies if study.id != visit.access().study_id])

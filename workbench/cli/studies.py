@@ -7,10 +7,15 @@ import typer
 
 from workbench.cli.common import StudyName, open_study, owner, say
 from workbench.cli.serving import DEFAULT_PORT, LOOPBACK
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted
+from workbench.domain.sample import Method, SampleDesign
 from workbench.domain.study import Role
 
 commands = typer.Typer()
+RubricFile = Annotated[
+    Path, typer.Option(exists=True, dir_okay=False, help="The criteria, in TOML or JSON.")
+]
 PersonName = Annotated[str, typer.Argument(metavar="NAME", help="The name on their labels.")]
 
 
@@ -18,9 +23,7 @@ PersonName = Annotated[str, typer.Argument(metavar="NAME", help="The name on the
 def create(
     context: typer.Context,
     study: StudyName,
-    rubric: Annotated[
-        Path, typer.Option(exists=True, dir_okay=False, help="The criteria, in TOML or JSON.")
-    ],
+    rubric: RubricFile,
 ) -> None:
     """Create a study from a rubric file."""
     from workbench.formats.rubric_file import read_rubric
@@ -29,6 +32,52 @@ def create(
     criteria = read_rubric(rubric.read_bytes(), rubric.name)
     create_study(owner(context), study, criteria)
     say(f'Created "{study}" with {counted(len(criteria), "criterion", "criteria")}.')
+
+
+@commands.command()
+def revise(
+    context: typer.Context,
+    study: StudyName,
+    rubric: RubricFile,
+    typo: Annotated[
+        bool, typer.Option("--typo", help="The meaning is the same, so keep the labels.")
+    ] = False,
+) -> None:
+    """Add or change criteria. A changed one gets a new version, to be labelled afresh."""
+    from workbench.formats.rubric_file import read_rubric
+    from workbench.workflows.rubric import revise_criteria
+
+    criteria = read_rubric(rubric.read_bytes(), rubric.name)
+    changed = revise_criteria(open_study(context, study), criteria, same_meaning=typo)
+    saved = [f'Saved "{criterion.name}" as version {criterion.version}.' for criterion in changed]
+    say("\n".join(saved) or "Nothing has changed.")
+
+
+@commands.command()
+def sample(
+    context: typer.Context,
+    study: StudyName,
+    size: Annotated[int, typer.Option(min=1, help="The size in all; a larger one tops it up.")],
+    seed: Annotated[int, typer.Option(min=0, help="The same seed draws the same items.")] = 0,
+    groups: Annotated[bool, typer.Option("--groups", help="Draw whole groups.")] = False,
+    hard: Annotated[
+        bool, typer.Option("--hard", help="Oversample where judges are unsure or disagree.")
+    ] = False,
+    by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Stratify by this.")] = None,
+    equal: Annotated[
+        bool, typer.Option("--equal", help="With --by, draw as many from each value.")
+    ] = False,
+) -> None:
+    """Draw the items that people will label: at random, unless told otherwise."""
+    from workbench.workflows.sampling import draw_sample, summarise_sample
+
+    asked = {Method.GROUPS: groups, Method.HARD: hard, Method.STRATIFIED: by is not None}
+    methods = [method for method, chosen in asked.items() if chosen] or [Method.RANDOM]
+    if len(methods) > 1 or (equal and by is None):
+        raise WorkbenchError("Give at most one of --groups, --hard and --by; --equal needs --by.")
+    access = open_study(context, study)
+    added = draw_sample(access, SampleDesign(size, seed, methods[0], by, equal))
+    say(f"Drew {counted(added, 'item')}. {summarise_sample(access).sentence}")
 
 
 @commands.command()

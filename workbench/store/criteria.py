@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from sqlmodel import Session, col, select, update
 
 from workbench.domain.rubric import Criterion
+from workbench.store.tables.judges import VerdictRow
+from workbench.store.tables.labels import LabelRow
 from workbench.store.tables.studies import CriterionRow
 
 
@@ -38,6 +40,14 @@ def add_version(session: Session, study_id: int, criterion: Criterion) -> int:
 def reword(session: Session, criterion_id: int, criterion: Criterion) -> None:
     """Replace a version's text, keeping its labels and verdicts."""
     session.get_one(CriterionRow, criterion_id).spec = criterion.to_spec()
+
+
+def is_answered(session: Session, criterion_id: int) -> bool:
+    """Whether any label or verdict points at this version."""
+    return any(
+        session.exec(select(table.id).where(table.criterion_id == criterion_id).limit(1)).first()
+        for table in (LabelRow, VerdictRow)
+    )
 
 
 def retire(session: Session, study_id: int, name: str) -> None:

@@ -1,12 +1,90 @@
 """Queries on the sample and the draws that made it."""
 
-from sqlalchemy import select
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from sqlalchemy import delete, func, select, update
 from sqlmodel import Session
 
-from workbench.store.items import ITEM
+from workbench.domain.sample import Draw, Method, SampleDesign
+from workbench.store.bulk import batches, frame, table_of
+from workbench.store.items import ITEM, in_study
 from workbench.store.labels import LABEL
+from workbench.store.tables.items import DrawRow
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DRAW = table_of(DrawRow)
+
+
+def pool_frame(session: Session, study_id: int) -> "pd.DataFrame":
+    """Every item by row id, in an order that does not depend on how they were imported."""
+    columns = ITEM.c["id", "shuffle_key", "in_sample", "group", "system"]
+    pool = frame(session, select(*columns).where(*in_study(study_id)))
+    return pool.set_index("id").sort_values("shuffle_key").astype({"in_sample": bool})
+
+
+def draws(session: Session, study_id: int) -> list[Draw]:
+    query = select(_DRAW).where(_DRAW.c.study_id == study_id).order_by(_DRAW.c.id)
+    return [
+        Draw(
+            SampleDesign(**{**row.design, "method": Method(row.design["method"])}),
+            row.drawn,
+            row.pool,
+        )
+        for row in session.connection().execute(query)
+    ]
+
+
+def add_draw(session: Session, study_id: int, draw: Draw) -> None:
+    session.add(
+        DrawRow(study_id=study_id, design=asdict(draw.design), drawn=draw.drawn, pool=draw.pool)
+    )
+
+
+def add_chance(session: Session, item_ids: Iterable[int], chance: float, *, is_first: bool) -> None:
+    """Give items one more chance of having been drawn. The first draw also empties the sample."""
+    before = func.coalesce(ITEM.c.sampling_probability, 0.0)
+    change = update(ITEM).values(sampling_probability=before + (1 - before) * chance)
+    if is_first:
+        change = change.values(in_sample=False)
+    for batch in batches(item_ids):
+        session.connection().execute(change.where(ITEM.c.id.in_(batch)))
+
+
+def add_to_sample(session: Session, item_ids: Iterable[int], stratum: str | None) -> None:
+    change = update(ITEM).values(in_sample=True, stratum=stratum)
+    for batch in batches(item_ids):
+        session.connection().execute(change.where(ITEM.c.id.in_(batch)))
+
+
+def discard_draws(session: Session, study_id: int) -> None:
+    everything = update(ITEM).values(in_sample=True, sampling_probability=None, stratum=None)
+    session.connection().execute(everything.where(*in_study(study_id)))
+    session.connection().execute(delete(_DRAW).where(_DRAW.c.study_id == study_id))
+
+
+def labelled_since_first_draw(session: Session, study_id: int) -> bool:
+    first = select(func.min(_DRAW.c.created_at)).where(_DRAW.c.study_id == study_id)
+    query = select(LABEL.c.id).join(ITEM).where(*in_study(study_id))
+    query = query.where(LABEL.c.labelled_at > first.scalar_subquery()).limit(1)
+    return session.scalar(query) is not None
 
 
 def labelled_outside_sample(session: Session, criterion_id: int) -> list[int]:
     query = select(LABEL.c.item_id).join(ITEM).where(LABEL.c.criterion_id == criterion_id)
     return list(session.scalars(query.where(~ITEM.c.in_sample).distinct()))
+
+
+def strata_counts(session: Session, study_id: int) -> "pd.DataFrame":
+    keys = (ITEM.c.stratum, ITEM.c.sampling_probability.label("probability"))
+    query = select(*keys, func.count().label("items")).where(*in_study(study_id, sample_only=True))
+    return frame(session, query.group_by(*keys).order_by(*keys))
+
+
+def item_shapes(session: Session, study_id: int) -> set[bool]:
+    """The values that `is_pair` takes in the sample."""
+    query = select(ITEM.c.is_pair).where(*in_study(study_id, sample_only=True)).distinct()
+    return set(session.scalars(query))

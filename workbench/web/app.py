@@ -31,6 +31,8 @@ def run_page(owner: Caller) -> None:
         st.switch_page(navigation.page(requested[1]))
     if study and study.notice:
         text.callout(study.notice)
+    if message := visit.take_message():
+        st.toast(text.plain(message), icon=":material/check:")
     with text.errors_shown():
         page.run()
 

@@ -19,8 +19,8 @@ from workbench.domain.hashing import fingerprint
 from workbench.web.sign_in import PRIVATE, caller_from
 from workbench.workflows.access import Caller, StudyAccess
 from workbench.workflows.labelling import blind, disputes
-from workbench.workflows.labelling.answers import Answer
 from workbench.workflows.labelling.card import Card, Progress
+from workbench.workflows.labelling.submissions import Submission
 
 _QUEUES = {"labels": blind, "disputes": disputes}
 _MAX_BODY_BYTES = 64_000
@@ -54,10 +54,10 @@ def card_routes(owner: Caller) -> list[Route]:
         if int(request.headers.get("content-length", _MAX_BODY_BYTES)) >= _MAX_BODY_BYTES:
             return _refusal("That note is too long.", 413)
         try:
-            answer = Answer.model_validate_json(await request.body())
+            submission = Submission.model_validate_json(await request.body())
         except (ValidationError, ClientDisconnect):
             return _refusal("That answer could not be read. Reload the page.", 400)
-        return await _reply(owner, request, lambda queue, access: queue.submit(access, answer))
+        return await _reply(owner, request, lambda queue, access: queue.submit(access, submission))
 
     base = "/_card/{study:int}/{queue}"
     return [

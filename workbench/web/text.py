@@ -37,6 +37,10 @@ def headline(sentence: str) -> None:
     st.html(f'<p class="wb-headline">{escape(sentence)}</p>')
 
 
+def subheading(title: str) -> None:
+    st.html(f'<h3 class="wb-subheading">{escape(title)}</h3>')
+
+
 def prose(text: str) -> None:
     st.html(f'<p class="wb-prose">{escape(text)}</p>')
 

@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.workflows.access import Caller, StudyAccess
 
 T = TypeVar("T")
-_CALLER, _STUDY_ID, _SWITCH_TO = "_caller", "_study_id", "_switch_to"
+_CALLER, _STUDY_ID, _SWITCH_TO, _MESSAGE = "_caller", "_study_id", "_switch_to", "_message"
 STUDY_PICKER = "study"
 
 
@@ -36,19 +36,31 @@ def open_study(name: str, page: str) -> None:
     st.rerun()
 
 
+def finish_with(message: str) -> None:
+    """Draw the page afresh after a change, with a word on what was done."""
+    st.session_state[_MESSAGE] = message
+    st.rerun()
+
+
+def take_message() -> str | None:
+    return st.session_state.pop(_MESSAGE, None)
+
+
 def take_requested_study() -> tuple[str, str] | None:
     return st.session_state.pop(_SWITCH_TO, None)
 
 
-def cached(workflow: Callable[..., T], *arguments: Hashable) -> T:
+def cached(workflow: Callable[..., T], *arguments: Hashable, of: StudyAccess | None = None) -> T:
     """`workflow(access(), *arguments)`, kept until the study changes. Do not alter the result.
 
-    Leads share the cache, so access is checked before it is looked at.
+    Leads share the cache, so access is checked before it is looked at. `of` names a study other
+    than the open one.
     """
-    study = access().study()
+    study_access = of or access()
+    study = study_access.study()
     name = f"{workflow.__module__}.{workflow.__qualname__}"
     key = (study.id, study.revision, name, repr(arguments))
-    return _remembered(key, lambda: workflow(access(), *arguments))
+    return _remembered(key, lambda: workflow(study_access, *arguments))
 
 
 @st.cache_resource(max_entries=48, ttl=1800, show_spinner="Working it out…")

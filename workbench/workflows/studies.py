@@ -24,22 +24,24 @@ def create_study(
     return StudyAccess(caller, study_id)
 
 
-def set_annotators_per_item(access: StudyAccess, count: int) -> None:
-    if not 1 <= count <= MAX_ANNOTATORS_PER_ITEM:
+def set_labelling(
+    access: StudyAccess, *, annotators_per_item: int, shown_metadata: Sequence[str] = ()
+) -> None:
+    """Say how many people label each item, and which metadata they and judges see."""
+    if not 1 <= annotators_per_item <= MAX_ANNOTATORS_PER_ITEM:
         raise WorkbenchError(f"An item can go to 1 to {MAX_ANNOTATORS_PER_ITEM} annotators.")
     with access.write() as (session, study, _):
-        studies.update_study(session, study.id, annotators_per_item=count)
+        studies.update_study(
+            session,
+            study.id,
+            annotators_per_item=annotators_per_item,
+            shown_metadata=list(shown_metadata),
+        )
 
 
 def set_hand_picked(access: StudyAccess, hand_picked: bool) -> None:
     with access.write() as (session, study, _):
         studies.update_study(session, study.id, hand_picked=hand_picked)
-
-
-def show_metadata(access: StudyAccess, columns: Sequence[str]) -> None:
-    """Choose the metadata columns that annotators and judges see."""
-    with access.write() as (session, study, _):
-        studies.update_study(session, study.id, shown_metadata=list(columns))
 
 
 def metadata_columns(access: StudyAccess) -> list[str]:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from workbench.web import visit
 from workbench.web.card_routes import holder_mark, queue_url
-from workbench.workflows.labelling.answers import MAX_NOTE_LENGTH
+from workbench.workflows.labelling.submissions import MAX_NOTE_LENGTH
 
 _ASSETS = Path(__file__).parents[1] / "assets" / "card"
 # A component is one inline module, so its parts are joined here instead of importing each other.

@@ -9,8 +9,8 @@ from workbench.domain.study import Role
 from workbench.store import criteria, label_history
 from workbench.store.queue import Claim, Queue, release
 from workbench.workflows.access import StudyAccess, Transaction
-from workbench.workflows.labelling.answers import Answer, pace, record, viewpoint
 from workbench.workflows.labelling.card import Card, Progress
+from workbench.workflows.labelling.submissions import Submission, pace, record, viewpoint
 
 # Everyone draws at random from the front of one shuffled queue. Each gets an order of their own,
 # yet they soon overlap, so agreement can be measured long before the sample is finished.
@@ -26,14 +26,14 @@ def next_card(access: StudyAccess) -> Card | None:
         return _advance(transaction, queue, claim and claim._replace(resume_from=0))
 
 
-def submit(access: StudyAccess, answer: Answer) -> Card | None:
+def submit(access: StudyAccess, submission: Submission) -> Card | None:
     """Save an answer, and return the card to show next. After an undo, that is the same item."""
     with access.write(Role.ANNOTATOR) as transaction:
-        item_id = record(transaction, answer, final=False)
+        item_id = record(transaction, submission, final=False)
         queue = _queue(transaction)
         claim = queue.claim()
-        if answer.status is LabelStatus.WITHDRAWN:
-            claim = Claim(item_id, min(answer.item, claim.resume_from if claim else 0))
+        if submission.status is LabelStatus.WITHDRAWN:
+            claim = Claim(item_id, min(submission.item, claim.resume_from if claim else 0))
         return _advance(transaction, queue, claim)
 
 

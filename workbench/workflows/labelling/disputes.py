@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from random import Random
+from uuid import uuid4
 
 import pandas as pd
 
 from workbench.domain.hashing import shuffle_key
 from workbench.domain.label import LabelStatus
 from workbench.domain.rubric import Criterion
-from workbench.store import criteria, label_history
+from workbench.store import criteria, items, label_history
 from workbench.store.tables.labels import LabelRow
 from workbench.workflows.access import StudyAccess, Transaction
-from workbench.workflows.labelling.answers import Answer, pace, record, viewpoint
 from workbench.workflows.labelling.card import Card, Opinion, Progress, Viewpoint
 from workbench.workflows.labelling.standing import sample_labels, standing
+from workbench.workflows.labelling.submissions import Submission, pace, record, viewpoint
 
 
 def next_card(access: StudyAccess) -> Card | None:
@@ -21,10 +22,10 @@ def next_card(access: StudyAccess) -> Card | None:
         return _next(transaction, None)
 
 
-def submit(access: StudyAccess, answer: Answer) -> Card | None:
+def submit(access: StudyAccess, submission: Submission) -> Card | None:
     """Save the final label. "Can't tell" takes an item off the queue and leaves it disputed."""
     with access.write() as transaction:
-        item_id = record(transaction, answer, final=True)
+        item_id = record(transaction, submission, final=True)
     with access.read() as transaction:
         return _next(transaction, item_id)
 
@@ -44,6 +45,22 @@ def progress(access: StudyAccess) -> Progress:
         waiting = _waiting(transaction)
         seconds = pace(transaction, _rubric(transaction).keys(), final=True)
         return Progress(len(_settled(transaction, waiting)), len(waiting), seconds)
+
+
+def reopen_unsettled(access: StudyAccess) -> None:
+    """Put back in the queue every item on which a lead could not tell."""
+    with access.write() as transaction:
+        for key in _rubric(transaction):
+            found = sample_labels(transaction, key)
+            unsettled = found.loc[found["final"] & found["label"].isna(), "item_id"]
+            for item in items.get_items(transaction.session, access.study_id, unsettled).values():
+                withdrawal = Submission(
+                    id=uuid4().hex,
+                    item=shuffle_key(item.id),
+                    criterion=key,
+                    status=LabelStatus.WITHDRAWN,
+                )
+                record(transaction, withdrawal, final=True)
 
 
 def _rubric(transaction: Transaction) -> dict[int, Criterion]:

@@ -74,7 +74,7 @@ class Desk {
   async save(response) {
     this.saving = true;
     const waiting = () => this.view.say("Not saved yet. Trying again…", "trouble");
-    return request(this.settings, "answer", { ...response, submission: newSubmission() }, waiting);
+    return request(this.settings, "answer", { ...response, id: newSubmission() }, waiting);
   }
 
   respond(status, value) {

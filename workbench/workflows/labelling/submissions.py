@@ -19,13 +19,13 @@ MAX_NOTE_LENGTH = 5_000
 _BREAK_SECONDS = 600
 
 
-class Answer(BaseModel, frozen=True):
+class Submission(BaseModel, frozen=True):
     item: int = Field(ge=0, lt=2**63)
     criterion: int
     status: LabelStatus
     value: str | None = None
     note: str = Field(default="", max_length=MAX_NOTE_LENGTH)
-    submission: str = Field(pattern=r"^[\w-]{8,64}$")
+    id: str = Field(pattern=r"^[\w-]{8,64}$")
     """Made by the browser, which sends an answer again until it hears that it was saved."""
 
 
@@ -34,16 +34,16 @@ def viewpoint(transaction: Transaction, item_id: int) -> Viewpoint:
     return Viewpoint(items.get_items(session, study.id, [item_id])[item_id], person.name)
 
 
-def record(transaction: Transaction, answer: Answer, *, final: bool) -> int:
+def record(transaction: Transaction, submission: Submission, *, final: bool) -> int:
     """Append an answer to the criterion version that was on the card; return the item's row id."""
     session, study, person = transaction
-    item_id = queue.item_with_key(session, study.id, answer.item)
-    criterion = criteria.all_criteria(session, study.id).get(answer.criterion)
+    item_id = queue.item_with_key(session, study.id, submission.item)
+    criterion = criteria.all_criteria(session, study.id).get(submission.criterion)
     if item_id is None or criterion is None:
         raise WorkbenchError("That item is not part of this study. Reload the page.")
     view = viewpoint(transaction, item_id)
-    answered = answer.status is LabelStatus.ANSWERED
-    label = view.values(criterion).get(answer.value or "") if answered else None
+    answered = submission.status is LabelStatus.ANSWERED
+    label = view.values(criterion).get(submission.value or "") if answered else None
     if (answered and label is None) or view.item.is_pair != (criterion.kind is Kind.PAIRWISE):
         raise WorkbenchError("That is not one of the answers to this question. Reload the page.")
 
@@ -53,20 +53,20 @@ def record(transaction: Transaction, answer: Answer, *, final: bool) -> int:
     replaced = [
         row.labelled_at
         for row in label_history.current_labels_on(session, item_id)
-        if (row.criterion_id, row.final) == (answer.criterion, final)
+        if (row.criterion_id, row.final) == (submission.criterion, final)
         and (final or row.annotator == person.name)
     ]
     row = labels.NewLabel(
         item_id=item_id,
-        criterion_id=answer.criterion,
+        criterion_id=submission.criterion,
         annotator=person.name,
-        status=answer.status,
+        status=submission.status,
         label=label,
-        note=answer.note.strip(),
+        note=submission.note.strip(),
         final=final,
         blind=False if final else None if saw_others else True,
         source=person.role.value,
-        submission=f"{person.name}/{answer.submission}",
+        submission=f"{person.name}/{submission.id}",
         labelled_at=max([now(), *replaced]),
     )
     labels.add_labels(session, [row])

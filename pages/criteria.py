@@ -1,0 +1,27 @@
+import streamlit as st
+
+from workbench.domain.phrases import counted
+from workbench.web import navigation, text, visit
+from workbench.web.views.criteria import criterion_card, new_criterion
+from workbench.workflows.rubric import current_rubric, rubric_warnings
+
+st.title("Criteria")
+rubric = current_rubric(visit.access())
+text.headline(
+    f"People and judges answer the same {counted(len(rubric), 'question')}, in these words."
+    if rubric
+    else "Write the question that people and judges will both answer about each output."
+)
+for warning in visit.cached(rubric_warnings):
+    text.callout(warning, "warning")
+for criterion in rubric:
+    criterion_card(criterion)
+
+# The key changes with the rubric, which empties the form once it has been used.
+form_key = f"new_criterion_{len(rubric)}"
+with st.expander("Add a criterion", expanded=not rubric, key=f"{form_key}_open"):
+    new_criterion(form_key)
+
+if rubric:
+    navigation.link_to("team", "Invite annotators")
+    navigation.link_to("sample", "Too many items to label? Draw a sample first")

@@ -1,0 +1,51 @@
+import streamlit as st
+
+from workbench.domain.phrases import counted
+from workbench.web import navigation, text, visit
+from workbench.web.views.sample import draws_tables, sample_form
+from workbench.workflows.sampling import discard_sample, summarise_sample
+from workbench.workflows.studies import set_hand_picked
+
+st.title("Sample")
+access = visit.access()
+summary = visit.cached(summarise_sample)
+if not summary.pool:
+    text.headline("There are no items to draw from yet.")
+    navigation.link_to("data", "Upload the outputs")
+    st.stop()
+
+text.headline(summary.sentence)
+if summary.labelled_outside:
+    text.callout(
+        f"Reports leave out {counted(summary.labelled_outside, 'labelled item')} that the draw "
+        "did not pick.",
+        "warning",
+    )
+if summary.draws and summary.pool > summary.draws[-1].pool:
+    text.callout(
+        "Items were imported after the last draw and have had no chance of being picked, so "
+        "reports say nothing about them until you top up.",
+        "warning",
+    )
+if summary.draws:
+    draws_tables(summary)
+if summary.can_discard and st.button("Discard this sample"):
+    discard_sample(access)
+    visit.finish_with("All items are in the sample again.")
+
+if not summary.draws or summary.size < summary.pool:
+    st.subheader("Top up" if summary.draws else "Draw a sample")
+    sample_form(summary)
+
+st.subheader("Where the items came from")
+was_hand_picked = access.study().hand_picked
+hand_picked = st.toggle("These items were picked by hand", was_hand_picked)
+text.aside(
+    "Hand-picked items show how a judge does on them, and nothing about other outputs, "
+    "so they earn no certified threshold."
+)
+if hand_picked != was_hand_picked:
+    set_hand_picked(access, hand_picked)
+    visit.finish_with("Saved.")
+
+navigation.link_to("team", "Invite annotators")

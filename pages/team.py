@@ -1,0 +1,51 @@
+import streamlit as st
+
+from workbench.domain.phrases import counted
+from workbench.web import navigation, text, visit
+from workbench.web.views import team as views
+from workbench.workflows.status import study_status
+from workbench.workflows.team import load_team
+
+st.title("Team")
+team = visit.cached(load_team)
+labelling = visit.cached(study_status).labelling
+wanted, invited = team.annotators_per_item, len(team.annotators)
+
+text.headline(labelling.sentence)
+if labelling.begun and labelling.sample:
+    st.progress(labelling.complete / labelling.sample)
+if invited < wanted and labelling.complete < max(labelling.sample, 1):
+    text.callout(
+        f"Each item goes to {counted(wanted, 'annotator')}, so invite {wanted - invited} more. "
+        "Working alone? Label ten items yourself, and compare a judge with them at once."
+    )
+
+if team.poorly_agreed:
+    text.callout(
+        f"People agree poorly on {', '.join(team.poorly_agreed)}. "
+        "Mend the criteria before blaming the judge.",
+        "warning",
+    )
+    navigation.link_to("criteria", "Read the disputed items and their notes")
+
+st.subheader("Invite")
+views.invite_form()
+
+if team.members:
+    st.subheader("People")
+    views.members_table(team)
+    if any(member.labels for member in team.members):
+        text.prose(team.blindness)
+        text.aside(
+            "A label is blind when it was made through an annotator's link, by someone who never "
+            "had a lead's. Their browser is sent no other label, note, verdict or system name."
+        )
+    views.manage_links(team)
+
+with st.expander("Labelling settings"):
+    views.labelling_settings()
+
+if labelling.to_settle:
+    navigation.link_to("disputes", "Settle the disputes")
+navigation.link_to("label", "Label some items yourself")
+navigation.link_to("judges", "Run a judge")

@@ -1,0 +1,34 @@
+"""Drawing a sample in which every unit has a known, positive chance."""
+
+import numpy as np
+
+from workbench.stats.design import Floats, Ints
+
+
+def allocate(available: Ints, shares: Floats, size: int) -> Ints:
+    """Split `size` among strata as near to `shares` as whole numbers and their sizes allow.
+
+    Every stratum with a unit gets one, since no weight can make up for a stratum left out.
+    `size` must lie between the number of such strata and the number of units.
+    """
+    floor = np.minimum(available, 1)
+    low, high = 0.0, float(np.max(available / np.where(shares > 0, shares, np.inf)))
+    for _ in range(100):
+        middle = (low + high) / 2
+        if np.clip(middle * shares, floor, available).sum() < size:
+            low = middle
+        else:
+            high = middle
+    ideal = np.clip(high * shares, floor, available)
+    taken = np.floor(ideal).astype(np.int64)
+    largest_remainders = np.argsort(taken - ideal, kind="stable")
+    taken[largest_remainders[: size - taken.sum()]] += 1
+    return taken
+
+
+def draw_within(strata: Ints, taken: Ints, rng: np.random.Generator) -> Ints:
+    """The positions of `taken[s]` units drawn at random from each stratum `s`."""
+    order = np.lexsort((rng.permutation(len(strata)), strata))
+    sorted_strata = strata[order]
+    place_in_stratum = np.arange(len(strata)) - np.searchsorted(sorted_strata, sorted_strata)
+    return order[place_in_stratum < taken[sorted_strata]]
