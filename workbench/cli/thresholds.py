@@ -1,5 +1,120 @@
-"""The thresholds command."""
+"""Commands that decide what a judge may do alone."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from workbench.cli.common import StudyName, open_study, say
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.phrases import counted, percent, with_interval
+from workbench.domain.policy import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR, Limits, Zone
+
+if TYPE_CHECKING:
+    from workbench.workflows.thresholds import Choice
+
 commands = typer.Typer()
+JudgeName = Annotated[str, typer.Option(metavar="NAME", help="NAME, or NAME@VERSION.")]
+Threshold = Annotated[
+    str | None,
+    typer.Option(
+        metavar="T",
+        help='A threshold of your own, or "none" to leave this side to people.',
+        show_default="the recommended one",
+    ),
+]
+
+
+@commands.command()
+def thresholds(
+    context: typer.Context,
+    study: StudyName,
+    judge: JudgeName,
+    criterion: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Needed when the rubric has several.")
+    ] = None,
+    max_error: Annotated[
+        float, typer.Option(help="The share of accepted outputs that may be bad.")
+    ] = DEFAULT_MAX_ERROR,
+    max_reject_error: Annotated[
+        float | None,
+        typer.Option(
+            help="The share of rejected outputs that may be good.", show_default="as --max-error"
+        ),
+    ] = None,
+    confidence: Annotated[float, typer.Option(help="For each side.")] = DEFAULT_CONFIDENCE,
+    accept: Threshold = None,
+    reject: Threshold = None,
+    save: Annotated[bool, typer.Option("--save", help="Put this policy in force.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Find the thresholds at which a judge's error is certified, or test your own."""
+    from workbench.workflows.thresholds import choose, load_analysis, save_policy
+
+    reject_limit = max_error if max_reject_error is None else max_reject_error
+    limits = Limits(max_error, reject_limit, confidence)
+    access = open_study(context, study)
+    analysis = load_analysis(access, criterion, judge, limits)
+    choice = choose(
+        analysis,
+        analysis.recommended(Zone.ACCEPT) if accept is None else _threshold(accept),
+        analysis.recommended(Zone.REJECT) if reject is None else _threshold(reject),
+    )
+    if save:
+        saved = save_policy(access, choice.policy)
+        mark = "marked as not certified" if saved.decides else "which reviews everything"
+        say("Saved the policy." if saved.certified else f"Saved the policy, {mark}.")
+    notice = access.study().notice
+    typer.echo(json.dumps(choice.to_json(), indent=2) if as_json else _as_text(choice, notice))
+
+
+@commands.command()
+def seal(
+    context: typer.Context,
+    study: StudyName,
+    share: Annotated[float, typer.Option(help="The share of the prompts to hold out.")] = 0.5,
+    reopen: Annotated[bool, typer.Option("--open", help="Open the sealed part.")] = False,
+) -> None:
+    """Hold out part of the sample, to certify a judge on items that it was not tuned on."""
+    from workbench.workflows.thresholds import held_out
+
+    access = open_study(context, study)
+    say((held_out.open_seal(access) if reopen else held_out.seal(access, share)).sentence)
+
+
+def _threshold(typed: str) -> float | None:
+    if typed.strip().lower() == "none":
+        return None
+    try:
+        return float(typed)
+    except ValueError:
+        raise WorkbenchError(
+            f'A threshold is a number such as 0.9, or "none", not {typed!r}.'
+        ) from None
+
+
+def _as_text(choice: "Choice", notice: str) -> str:
+    policy = choice.policy
+    sides = [
+        f"{name}: {'none' if side.threshold is None else side.threshold}, "
+        + ("certified." if side.certified else f"not certified. {side.reason}")
+        for name, side in (("Accept threshold", policy.accept), ("Reject threshold", policy.reject))
+    ]
+    zones = []
+    for zone, figures in choice.zones.items():
+        line = f"{zone.title()}: {counted(figures.n, 'item')}"
+        if figures.n:
+            line += f", {with_interval(figures.share, percent)} of all"
+        if figures.n and figures.error_rate:
+            errors = counted(figures.errors or 0, "error")
+            line += f"; {errors}, {with_interval(figures.error_rate, percent)}"
+        zones.append(line)
+    about = f"{policy.judge}@{policy.version} on {policy.criterion}, by its {policy.basis}."
+    paragraphs = [
+        [choice.rule, choice.consequences],
+        [f"Warning: {warning}" for warning in choice.warnings],
+        sides,
+        zones,
+        [about, *choice.notes, *filter(None, [notice])],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Self
 
+from workbench.domain.answer import Basis
 from workbench.domain.errors import WorkbenchError
 
 DEFAULT_MAX_ERROR = 0.10
@@ -66,7 +67,7 @@ class Policy:
     criterion_fingerprint: str
     judge: str
     version: str
-    basis: str
+    basis: Basis
     """What the pass value was. A verdict with another kind of value cannot be decided."""
     confidence: float
     accept: Side
@@ -83,10 +84,15 @@ class Policy:
         return Limits(self.accept.max_error, self.reject.max_error, self.confidence)
 
     @property
+    def decides(self) -> bool:
+        """False when everything is reviewed."""
+        return self.accept.threshold is not None or self.reject.threshold is not None
+
+    @property
     def certified(self) -> bool:
         """It has a threshold, and none that is uncertified."""
-        sides = [side for side in (self.accept, self.reject) if side.threshold is not None]
-        return bool(sides) and all(side.certified for side in sides)
+        sides = (self.accept, self.reject)
+        return self.decides and all(side.certified or side.threshold is None for side in sides)
 
     def zone(self, pass_value: float | None) -> Zone:
         """A missing value is reviewed, and so is one that both thresholds claim."""
@@ -98,8 +104,12 @@ class Policy:
             return Zone.REVIEW
         return Zone.ACCEPT if accepted else Zone.REJECT
 
-    def stale_because(self, newest_version: str, criterion_fingerprint: str | None) -> str | None:
-        """Why it no longer describes the study, given no fingerprint for a retired criterion."""
+    def stale_because(
+        self, newest_version: str | None, criterion_fingerprint: str | None
+    ) -> str | None:
+        """Why it no longer describes the study. None stands for what the study no longer has."""
+        if newest_version is None:
+            return "The judge has been removed."
         if criterion_fingerprint is None:
             return "The criterion has been retired."
         if criterion_fingerprint != self.criterion_fingerprint:
@@ -109,19 +119,20 @@ class Policy:
         return None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"basis": self.basis.value}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """The inverse of `to_json`. Keys that are not the policy's own are passed over."""
         try:
             own = {name: data[name] for name in cls.__dataclass_fields__}
+            own["basis"] = Basis(own["basis"])
             for name in ("accept", "reject"):
                 own[name] = Side(**{key: data[name][key] for key in Side.__dataclass_fields__})
         except KeyError as error:
             raise WorkbenchError(
                 f'This is not a whole policy: it has no "{error.args[0]}".'
             ) from error
-        except TypeError as error:
+        except (TypeError, ValueError) as error:
             raise WorkbenchError("This is not a policy: it has another shape.") from error
         return cls(**own)

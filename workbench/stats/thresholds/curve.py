@@ -71,7 +71,7 @@ def _effective_size(
     errors: NDArray[np.int64],
     squares: NDArray[np.float64],
 ) -> NDArray[np.float64]:
-    """Between one item for each group and the whole weight, as far as errors are seen to cluster."""
+    """From the whole weight down to one item a group, as far as errors are seen to cluster."""
     weight_squared, product, error_squared = squares
     worst = np.minimum(total**2 / weight_squared, total)
     scatter = error_squared - 2 * rate * product + rate**2 * weight_squared

@@ -41,4 +41,5 @@ class ProvenanceRow(SQLModel, table=True):
     study_id: int = belongs_to("study", primary_key=True)
     judge: str = Field(primary_key=True)
     model: str | None
+    wrote_outputs: bool
     training_grader: bool

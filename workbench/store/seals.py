@@ -1,0 +1,84 @@
+"""Queries on the held-out part of a study."""
+
+from sqlalchemy import false, func, select, update
+from sqlmodel import Session
+
+from workbench.domain.hashing import shuffle_key
+from workbench.store.bulk import batches, table_of
+from workbench.store.tables.base import now
+from workbench.store.tables.items import ItemRow
+from workbench.store.tables.judges import JudgeRow
+from workbench.store.tables.policies import SealRow
+
+_SEAL, _ITEM, _JUDGE = table_of(SealRow), table_of(ItemRow), table_of(JudgeRow)
+
+
+def group_keys(session: Session, study_id: int) -> list[int]:
+    """The sample's groups, in the order in which they are held out."""
+    query = select(_ITEM.c.group, _ITEM.c.external_id)
+    rows = session.connection().execute(
+        query.where(_ITEM.c.study_id == study_id, _ITEM.c.in_sample)
+    )
+    return sorted({_key(group, item_id) for group, item_id in rows})
+
+
+def add_seal(session: Session, study_id: int, cutoff: int) -> None:
+    session.add(SealRow(study_id=study_id, cutoff=cutoff))
+    session.flush()
+    apply_seal(session, study_id)
+
+
+def apply_seal(session: Session, study_id: int) -> None:
+    """Mark the items that the seal covers. The pool is marked too, so later draws need nothing."""
+    cutoff = current_cutoff(session, study_id)
+    if cutoff is None:
+        return
+    query = select(_ITEM.c.id, _ITEM.c.group, _ITEM.c.external_id).where(
+        _ITEM.c.study_id == study_id, _ITEM.c.held_out == false()
+    )
+    connection = session.connection()
+    covered = [row for row, *names in connection.execute(query) if _key(*names) < cutoff]
+    for batch in batches(covered):
+        connection.execute(update(_ITEM).where(_ITEM.c.id.in_(batch)).values(held_out=True))
+
+
+def open_seal(session: Session, study_id: int) -> None:
+    sealed = update(_SEAL).where(_SEAL.c.study_id == study_id, _SEAL.c.opened_at.is_(None))
+    session.connection().execute(sealed.values(opened_at=now()))
+    held = update(_ITEM).where(_ITEM.c.study_id == study_id, _ITEM.c.held_out)
+    session.connection().execute(held.values(held_out=False))
+
+
+def current_cutoff(session: Session, study_id: int) -> int | None:
+    sealed = _SEAL.c.study_id == study_id, _SEAL.c.opened_at.is_(None)
+    return session.scalar(select(_SEAL.c.cutoff).where(*sealed))
+
+
+def times_opened(session: Session, study_id: int) -> int:
+    opened = select(func.count(_SEAL.c.opened_at)).where(_SEAL.c.study_id == study_id)
+    return session.scalar(opened) or 0
+
+
+def judges_under_seal(session: Session, study_id: int) -> set[int]:
+    """The ids of the judge versions that were made while the present seal was in place."""
+    query = select(_JUDGE.c.id).join(_SEAL, _SEAL.c.study_id == _JUDGE.c.study_id)
+    return set(
+        session.scalars(
+            query.where(
+                _SEAL.c.study_id == study_id,
+                _SEAL.c.opened_at.is_(None),
+                _JUDGE.c.created_at > _SEAL.c.sealed_at,
+            )
+        )
+    )
+
+
+def count_held_out(session: Session, study_id: int) -> int:
+    """In the sample."""
+    held = _ITEM.c.study_id == study_id, _ITEM.c.in_sample, _ITEM.c.held_out
+    return session.scalar(select(func.count()).where(*held)) or 0
+
+
+def _key(group: str | None, item_id: str) -> int:
+    # There is no seed, so sealing again cannot be used to look for a luckier split.
+    return shuffle_key("held out", *(("item", item_id) if group is None else ("group", group)))

@@ -1,0 +1,56 @@
+"""Charts of bias and of ranking within groups, for the pages and the HTML report."""
+
+from collections.abc import Mapping
+
+import plotly.graph_objects as go
+
+from workbench.domain.estimate import Estimate
+from workbench.web import charts, palette
+from workbench.workflows.bias import Bias
+from workbench.workflows.groups import Ranking
+
+
+def bias_chart(bias: Bias) -> go.Figure:
+    """Each check that could be made, against the line of no bias."""
+    effects = {title: finding.effect for title, finding in bias.findings.items()}
+    colours = {t: palette.FAIL if f.found else palette.REVIEW for t, f in bias.findings.items()}
+    chart = _intervals(effects, colours, "Effect in points; 0 is no bias", mark=0, unit="")
+    ends = [abs(end or 0) for effect in effects.values() for end in (effect.low, effect.high)]
+    reach = 115 * max(0.1, *ends)
+    return chart.update_xaxes(range=[-reach, reach])
+
+
+def ranking_chart(rankings: Mapping[str, Ranking]) -> go.Figure:
+    """Agreement on order for each named rating, against chance."""
+    estimates = {name: ranking.concordance for name, ranking in rankings.items()}
+    colours = dict.fromkeys(estimates, palette.PASS)
+    chart = _intervals(estimates, colours, "Same order as people; 50% is chance", mark=50, unit="%")
+    return chart.update_xaxes(range=[0, 102])
+
+
+def _intervals(
+    estimates: Mapping[str, Estimate],
+    colours: Mapping[str, str],
+    axis: str,
+    *,
+    mark: float,
+    unit: str,
+) -> go.Figure:
+    values = {name: e.value for name, e in estimates.items() if e.value is not None}
+    chart = charts.figure(x=axis, height=80 + 42 * len(values))
+    for name, value in values.items():
+        ends = [100 * end for end in (estimates[name].low, estimates[name].high) if end is not None]
+        row, colour = charts.inert(name), colours[name]
+        line = {"color": colour, "width": 3}
+        chart.add_scatter(x=ends, y=[row] * len(ends), mode="lines", line=line, hoverinfo="skip")
+        chart.add_scatter(
+            x=[100 * value],
+            y=[row],
+            mode="markers",
+            marker={"color": colour, "size": 12},
+            hovertemplate=f"%{{x:.1f}}{unit}<extra></extra>",
+        )
+    chart.add_vline(mark, line={"color": palette.REVIEW, "dash": "dash", "width": 1})
+    chart.update_xaxes(ticksuffix=unit)
+    chart.update_yaxes(type="category", range=[len(values) - 0.5, -0.5], showgrid=False)
+    return chart.update_layout(showlegend=False)

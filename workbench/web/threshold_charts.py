@@ -1,0 +1,60 @@
+"""Error against threshold, for the page and the HTML report."""
+
+import plotly.graph_objects as go
+
+from workbench.domain.policy import Zone
+from workbench.web import charts, palette
+from workbench.workflows.thresholds import Analysis
+from workbench.workflows.thresholds.wording import exact_percent, terms_for
+
+_COLOURS = {Zone.ACCEPT: palette.PASS, Zone.REJECT: palette.FAIL}
+_HOVER = (
+    "Threshold %{x:.4~g}<br>%{customdata[0]:.0%} of all items<br>"
+    "%{customdata[1]:,} errors in %{customdata[2]:,}: %{y:.1%}<extra></extra>"
+)
+
+
+def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figure:
+    """Every tested threshold of one side, with the certified ones filled in."""
+    side, terms, colour = analysis.sides[zone], terms_for(zone, analysis.criterion), _COLOURS[zone]
+    tested, limit = side.candidates(), side.certificate.max_error
+    chart = charts.figure(
+        x=f"{zone.title()} threshold", y=f"{terms.wrong.capitalize()} among {zone}ed", height=300
+    )
+    if not analysis.hand_picked:
+        chart.add_scatter(
+            x=tested["threshold"],
+            y=tested["bound"],
+            name="Upper bound",
+            mode="lines" if len(tested) > 1 else "markers",
+            line={"color": charts.faded(colour, 0.55), "width": 1.5},
+            marker={"symbol": "line-ew-open", "size": 14},
+            hovertemplate="At most %{y:.1%}<extra></extra>",
+        )
+    certified = tested["certified"] & (not analysis.hand_picked)
+    size = 6 if len(tested) > 30 else 10
+    for name, rows, marker in (
+        ("Not certified", tested[~certified], {"color": palette.REVIEW, "symbol": "circle-open"}),
+        ("Certified", tested[certified], {"color": colour}),
+    ):
+        chart.add_scatter(
+            x=rows["threshold"],
+            y=rows["rate"],
+            name=name,
+            mode="markers",
+            marker={"size": size, **marker},
+            customdata=rows[["share", "errors", "n"]],
+            hovertemplate=_HOVER,
+        )
+    chart.add_hline(
+        limit,
+        line={"color": palette.REVIEW, "dash": "dash", "width": 1},
+        annotation={"text": f"Limit {exact_percent(limit)}"},
+        annotation_position="top left" if zone is Zone.ACCEPT else "bottom right",
+    )
+    if chosen is not None:
+        chart.add_vline(chosen, line={"color": colour, "width": 2})
+    # The bound of a tiny zone is near 100%, and would flatten the part that matters.
+    top = min(1.03, 1.1 * max([3 * limit, *tested["rate"].quantile([0.9]).dropna()]))
+    chart.update_yaxes(tickformat=".0%", range=[-0.03 * top, top])
+    return chart.update_layout(showlegend=True)

@@ -1,0 +1,118 @@
+"""Moving the thresholds, seeing what they do, and saving them."""
+
+import pandas as pd
+import streamlit as st
+
+from workbench.domain.phrases import counted, percent, with_interval
+from workbench.domain.policy import Limits, Side, Zone
+from workbench.web import text, visit
+from workbench.web.tables import table
+from workbench.web.threshold_charts import error_chart
+from workbench.web.views.drill_down import show_items
+from workbench.web.views.plot import plot
+from workbench.web.views.thresholds.controls import ThresholdControl, ask_limits
+from workbench.workflows.evidence import Judged
+from workbench.workflows.thresholds import (
+    Choice,
+    SavedPolicy,
+    choose,
+    load_analysis,
+    policy_in_force,
+    save_policy,
+)
+from workbench.workflows.thresholds.wording import value_name
+
+
+@st.fragment
+def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
+    """Moving a threshold runs this alone, on an analysis that is already made."""
+    criterion, judge = judged.criterion, judged.judge
+    in_force = policy_in_force(saved, criterion.name, judge)
+    scope = repr((criterion.name, judge.id))
+    summary = st.container()
+    limits = ask_limits(criterion, in_force.policy.limits if in_force else Limits(), scope)
+    analysis = visit.cached(load_analysis, criterion.name, judge.reference, limits)
+    controls = {zone: ThresholdControl(analysis, zone, scope) for zone in analysis.sides}
+    values = {zone: control.value for zone, control in controls.items()}
+    choice = choose(analysis, values[Zone.ACCEPT], values.get(Zone.REJECT))
+    with summary:
+        text.headline(choice.rule)
+        text.prose(choice.consequences)
+    sides = {Zone.ACCEPT: choice.policy.accept, Zone.REJECT: choice.policy.reject}
+    for column, (zone, control) in zip(
+        st.columns(len(controls), gap="large"), controls.items(), strict=True
+    ):
+        with column:
+            st.subheader(zone.title())
+            plot(
+                error_chart(analysis, zone, control.value),
+                f"The error at each {zone} threshold, with the certified ones marked.",
+                key=f"{zone}_chart",
+            )
+            control.show()
+            _show_standing(sides[zone], analysis.recommended(zone))
+    text.aside(
+        f"Thresholds apply to {value_name(criterion, analysis.basis)}. Each dot is the error "
+        "seen at a threshold, which is certified when even its upper bound is within the limit. "
+        "The bounds hold all at once, so you may pick any certified threshold."
+    )
+    st.subheader("Where the labelled items go")
+    table(_zone_table(choice), "zones")
+    text.aside(" ".join(["Brackets hold 95% intervals.", *choice.notes]))
+    for warning in choice.warnings:
+        text.callout(warning, "warning")
+    _offer_to_save(choice, in_force)
+    if not analysis.held_out:
+        _show_errors(judged, choice)
+
+
+def _show_standing(side: Side, recommended: float | None) -> None:
+    if side.certified:
+        name = "Certified, and recommended" if side.threshold == recommended else "Certified"
+        text.callout(
+            f"{name}: {counted(side.errors, 'error')} in {counted(side.n, 'item')}.", "good"
+        )
+    elif side.threshold is None and recommended is not None:
+        text.callout(str(side.reason))
+    else:
+        text.callout(f"Not certified. {side.reason}", "warning")
+
+
+def _zone_table(choice: Choice) -> pd.DataFrame:
+    rows = [
+        {
+            "Zone": zone.title(),
+            "Items": figures.n,
+            "Share": with_interval(figures.share, percent) if figures.n else "",
+            "Errors": figures.errors if figures.n else None,
+            "Error rate": with_interval(figures.error_rate, percent)
+            if figures.error_rate and figures.n
+            else "",
+            "Disputed": figures.disputed,
+        }
+        for zone, figures in choice.zones.items()
+    ]
+    return pd.DataFrame(rows).astype({"Errors": "Int64"})
+
+
+def _offer_to_save(choice: Choice, in_force: SavedPolicy | None) -> None:
+    policy = choice.policy
+    uncertified = policy.decides and not policy.certified
+    label = "Save the policy, marked not certified" if uncertified else "Save the policy"
+    if st.button(label, type="primary", icon=":material/save:"):
+        with text.errors_shown():
+            save_policy(visit.access(), policy)
+            st.rerun()
+    if in_force:
+        sound = in_force.policy.certified and not (in_force.stale or in_force.policy.provisional)
+        text.callout(in_force.summary, "good" if sound else "warning")
+
+
+def _show_errors(judged: Judged, choice: Choice) -> None:
+    if choice.mistakes:
+        section = st.expander(
+            "The items that it would get wrong", key="mistakes", on_change="rerun"
+        )
+        if section.open:
+            with section:
+                show_items(judged, choice.mistakes, "threshold_mistakes")

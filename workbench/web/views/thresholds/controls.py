@@ -1,0 +1,114 @@
+"""The limits that the lead names, and the thresholds that they move."""
+
+import streamlit as st
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.policy import Limits, Zone
+from workbench.domain.rubric import Criterion, Kind
+from workbench.web import text
+from workbench.workflows.thresholds import Analysis
+from workbench.workflows.thresholds.choice import check_range
+from workbench.workflows.thresholds.wording import exact_percent
+
+_OFF = "Off"
+_CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
+
+
+def ask_limits(criterion: Criterion, start: Limits, scope: str) -> Limits:
+    """`scope` tells one judge and criterion from another, so that each keeps its own values."""
+    pairwise = criterion.kind is Kind.PAIRWISE
+    with st.container(horizontal=True):
+        label = "Wrong verdicts you can bear, %" if pairwise else "Bad among accepted, at most %"
+        accept = _ask_percent(label, start.max_error, f"accept_limit{scope}")
+        reject = (
+            accept
+            if pairwise
+            else _ask_percent(
+                "Good among rejected, at most %", start.max_reject_error, f"reject_limit{scope}"
+            )
+        )
+        offered = sorted({*_CONFIDENCES, start.confidence})
+        confidence = st.selectbox(
+            "Confidence",
+            offered,
+            offered.index(start.confidence),
+            exact_percent,
+            key=f"confidence{scope}",
+            persist_state="session",
+            width=130,
+        )
+    return Limits(accept, reject, confidence)
+
+
+class ThresholdControl:
+    """A slider over the tested thresholds, and a box for any other, kept in step."""
+
+    def __init__(self, analysis: Analysis, zone: Zone, scope: str) -> None:
+        self._analysis, self._side, self._zone = analysis, analysis.sides[zone], zone
+        self._recommended = analysis.recommended(zone)
+        # New limits start again from the recommendation.
+        self._key = f"{zone}{scope}{self._side.certificate.max_error}{analysis.limits.confidence}"
+
+    @property
+    def value(self) -> float | None:
+        return st.session_state.get(self._key, self._recommended)
+
+    def show(self) -> None:
+        value, name = self.value, f"{self._zone.title()} threshold"
+        tested = set(self._side.candidates()["threshold"].tolist())
+        thresholds = sorted(tested if value is None else tested | {value})
+        stops: dict[str, float | None] = {self._side.written(t): t for t in thresholds}
+        # Off sits at the end where the zone has shrunk to nothing.
+        stops = stops | {_OFF: None} if self._zone is Zone.ACCEPT else {_OFF: None} | stops
+        slider, box = f"{self._key}slider", f"{self._key}box"
+        written = _OFF if value is None else self._side.written(value)
+        st.session_state[slider] = written
+        st.session_state[box] = None if value is None else float(written)
+        if thresholds:
+            st.select_slider(
+                name,
+                list(stops),
+                key=slider,
+                on_change=lambda: self._set(stops[st.session_state[slider]]),
+            )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.number_input(
+                f"Exact {self._zone} threshold",
+                step=0.01,
+                format="%.15g",
+                placeholder=_OFF,
+                key=box,
+                on_change=lambda: self._set(st.session_state[box]),
+                width=200,
+            )
+            if value != self._recommended:
+                st.button("Use the recommendation", key=f"{self._key}reset", on_click=self._reset)
+        if refusal := st.session_state.pop(f"{self._key}refusal", None):
+            text.callout(refusal, "error")
+
+    def _reset(self) -> None:
+        st.session_state.pop(self._key, None)
+
+    def _set(self, value: float | None) -> None:
+        try:
+            if value is not None:
+                check_range(self._analysis, self._zone, value)
+            st.session_state[self._key] = value
+        except WorkbenchError as error:
+            st.session_state[f"{self._key}refusal"] = str(error)
+
+
+def _ask_percent(label: str, start: float, key: str) -> float:
+    percent = round(start * 100, 9)
+    typed = st.number_input(
+        label,
+        min(0.1, percent),
+        max(50.0, percent),
+        percent,
+        1.0,
+        "%g",
+        key=key,
+        persist_state="session",
+        width=230,
+    )
+    return round(typed / 100, 11)

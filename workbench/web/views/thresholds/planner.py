@@ -1,0 +1,30 @@
+"""How many labels a certificate will need."""
+
+import streamlit as st
+
+from workbench.domain.policy import Limits
+from workbench.web import text
+from workbench.workflows.thresholds.planner import plan
+
+
+@st.fragment
+def show_planner() -> None:
+    """Needs no labels, so it can be shown before labelling begins."""
+    text.prose(
+        "Say what you expect of the judge. A threshold is certified when the labels prove that "
+        "the outputs it accepts stay within your limit, with 95% confidence."
+    )
+    with st.container(horizontal=True):
+        limit = st.number_input(
+            "Bad outputs you can bear, %", 0.1, 50.0, 10.0, 1.0, "%g", width=210
+        )
+        rate = st.number_input("Bad outputs you expect, %", 0.0, 50.0, 4.0, 1.0, "%g", width=210)
+        share = st.number_input("Outputs the judge accepts, %", 1, 100, 50, 5, width=210)
+        per_prompt = st.number_input("Outputs for each prompt", 1, 64, 1, width=210)
+    planned = plan(
+        Limits(max_error=limit / 100),
+        rate=rate / 100,
+        share=share / 100,
+        outputs_per_prompt=per_prompt,
+    )
+    text.callout(planned.sentence, "good" if planned.labels else "warning")

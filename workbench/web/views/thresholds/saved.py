@@ -1,0 +1,44 @@
+"""The policies that have been saved."""
+
+import pandas as pd
+import streamlit as st
+
+from workbench.domain.policy import Side
+from workbench.web.tables import table
+from workbench.workflows.thresholds import SavedPolicy
+from workbench.workflows.thresholds.wording import exact_percent
+
+
+def show_history(saved: list[SavedPolicy]) -> None:
+    rows = [
+        {
+            "Saved (UTC)": f"{entry.saved_at:%Y-%m-%d %H:%M}",
+            "By": entry.saved_by,
+            "Judge": f"{entry.policy.judge}@{entry.policy.version}",
+            "Criterion": entry.policy.criterion,
+            "Accept from": entry.policy.accept.threshold,
+            "Accept error": _promise(entry.policy.accept),
+            "Reject up to": entry.policy.reject.threshold,
+            "Reject error": _promise(entry.policy.reject),
+            "Confidence": exact_percent(entry.policy.confidence),
+            "Keep in mind": _marks(entry),
+        }
+        for entry in reversed(saved)
+    ]
+    number = st.column_config.NumberColumn(format="%.6g")
+    table(
+        pd.DataFrame(rows),
+        "policies",
+        column_config={"Accept from": number, "Reject up to": number},
+    )
+
+
+def _promise(side: Side) -> str:
+    if side.threshold is None:
+        return ""
+    return f"At most {exact_percent(side.max_error)}" if side.certified else "Not certified"
+
+
+def _marks(entry: SavedPolicy) -> str:
+    marks = ["Provisional."] if entry.policy.provisional else []
+    return " ".join([*marks, f"Stale. {entry.stale}"] if entry.stale else marks)

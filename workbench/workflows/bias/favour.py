@@ -1,0 +1,95 @@
+"""Whether a judge favours one kind of output beyond what people do."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.phrases import counted, with_interval
+from workbench.domain.rubric import Kind
+from workbench.stats.effects import LEAST_PER_SIDE, contrast
+from workbench.workflows.bias.finding import Finding, direction, points, strongest
+from workbench.workflows.evidence import Judged, sampling
+from workbench.workflows.ratings import has_order, human_ratings, judge_ratings, label_ratings
+
+
+class Kinds(NamedTuple):
+    """The names of the two kinds of output, as in "longer outputs" and "shorter ones"."""
+
+    marked: str
+    other: str
+
+
+def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
+    """Compare the two kinds among the outputs that people rated the same.
+
+    That alone would blame a judge for seeing a real difference in quality that people's labels
+    record noisily. So a bias is found only if its plain gap also exceeds theirs.
+
+    Args:
+        judged: The evidence.
+        marked: By item id, whether the output (for a pair, output A) is of the first kind.
+            Items that are of neither kind are absent.
+        kinds: Their names.
+    """
+    if not has_order(judged.criterion):
+        return Finding.unchecked(f'Say which answers to "{judged.criterion.name}" pass first.')
+    rows, unit = _outputs(judged, marked)
+    design, labelled = sampling(rows), rows.index.nunique()
+    like_for_like = contrast(rows["judge"], rows["marked"], strata=rows["human"], **design)
+    if like_for_like.value is None:
+        return Finding.unchecked(
+            f"Too few labels to compare {kinds.marked} with {kinds.other}: it takes "
+            f"{LEAST_PER_SIDE} of each, for different prompts, that people rated alike.",
+            labelled,
+        )
+    effect = Estimate(like_for_like.value, like_for_like.low, like_for_like.high, labelled)
+    excess = contrast(rows["judge"] - rows["human"], rows["marked"], **design)
+    people = contrast(rows["human"], rows["marked"], **design)
+    way = direction(effect)
+    found = bool(way) and direction(excess) == way
+    leaning = way or (1 if like_for_like.value >= 0 else -1)
+    strength = leaning * (rows["judge"] - rows["human"]) * (2 * rows["marked"] - 1)
+    return Finding(
+        effect,
+        found,
+        f"{_verdict(kinds, way, found)} Among outputs that people rated the same, {kinds.marked} "
+        f"differ from {kinds.other} by {with_interval(effect, points)} points in {unit}.",
+        f"Over all {counted(labelled, 'item')} compared, the gap is {points(people.value or 0)} "
+        "points for people, and the judge's differs from theirs by "
+        f"{with_interval(excess, points)}.",
+        strongest(judged.items, strength.where(strength > 0.2, 0)),
+    )
+
+
+def _outputs(judged: Judged, marked: pd.Series) -> tuple[pd.DataFrame, str]:
+    """A row for each output that both sides rated, and what the judge's rating is."""
+    items, criterion = judged.items, judged.criterion
+    rows = items[["weight", "cluster"]].assign(
+        marked=marked.astype(float), human=human_ratings(judged.evidence)
+    )
+    if criterion.kind is Kind.PAIRWISE:
+        a = rows.assign(judge=label_ratings(items["judge_label"], criterion)).dropna()
+        b = a.assign(**{name: 1 - a[name] for name in ("marked", "human", "judge")})
+        return pd.concat([a, b]).round({"human": 9}), "how often the judge picks them"
+    if criterion.kind is Kind.SCALE and items["judge_label"].notna().any():
+        rows = rows.assign(judge=judge_ratings(judged)).dropna()
+        return rows, "the judge's level, with the scale running from 0 to 100"
+    if items["judge_passed"].notna().any():
+        rows = rows.assign(judge=items["judge_passed"].astype(float)).dropna()
+        return rows, "how often the judge passes them"
+    rows = rows.assign(judge=items["score"]).dropna()
+    ranks = {name: rows[name].rank(pct=True) for name in ("judge", "human")}
+    return rows.assign(**ranks), "the percentile of the judge's score"
+
+
+def _verdict(kinds: Kinds, way: int, found: bool) -> str:
+    treats = "favours" if way > 0 else "marks down"
+    if found:
+        return f"The judge {treats} {kinds.marked} more than people do."
+    if way:
+        return (
+            f"It is unclear whether the judge {treats} {kinds.marked}: it may be seeing a real "
+            "difference, as its overall gap is not clearly beyond people's."
+        )
+    return f"There is no clear sign that the judge favours {kinds.marked} more than people do."

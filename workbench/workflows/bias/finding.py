@@ -1,0 +1,42 @@
+"""The result of one bias check."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import pandas as pd
+
+from workbench.domain.estimate import Estimate
+
+_MAX_EXAMPLES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    effect: Estimate
+    """A difference between two shares, so 0 is no bias. Undefined where it cannot be checked."""
+    found: bool
+    sentence: str
+    detail: str = ""
+    examples: list[str] = field(default_factory=list)
+    """The ids of the items that show it most, held-out ones apart."""
+
+    @classmethod
+    def unchecked(cls, reason: str, n: int = 0) -> Self:
+        return cls(Estimate.undefined(n, reason), False, reason)
+
+
+def direction(effect: Estimate) -> int:
+    """1 or -1 where the whole interval is on one side of 0."""
+    return int((effect.low or 0) > 0) - int((effect.high or 0) < 0)
+
+
+def strongest(items: pd.DataFrame, strength: pd.Series) -> list[str]:
+    """The ids of the open items with the greatest positive strength."""
+    shown = strength[(strength > 0) & ~items.loc[strength.index, "held_out"].to_numpy(dtype=bool)]
+    ids = shown.sort_values(ascending=False, kind="stable").index.unique()[:_MAX_EXAMPLES]
+    return items.loc[ids, "external_id"].tolist()
+
+
+def points(difference: float) -> str:
+    """Near 0 it keeps a decimal, so that a reader can tell which side a bound is on."""
+    return f"{difference * 100:+z.{1 if abs(difference) < 0.01 else 0}f}"

@@ -1,0 +1,63 @@
+"""A grader's scores on every criterion, and the reward that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from workbench.domain.judge import JudgeVersion, pick_judge
+from workbench.store import criteria, verdicts
+from workbench.store.judged import judges_on
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import Judged, read_evidence, read_judged
+from workbench.workflows.groups.ranking import Ranking, can_rank, rank
+from workbench.workflows.ratings import human_ratings, judge_ratings, settled
+
+
+@dataclass(frozen=True, eq=False)
+class Grades:
+    judge: JudgeVersion
+    human: pd.DataFrame
+    """People's rating of each item, with a column for each criterion in the reward."""
+    grader: pd.DataFrame
+    outputs: pd.DataFrame
+    """Every item of the sample, with people's reward in `human` and the grader's in `reward`."""
+    reward: Ranking
+    groups: pd.DataFrame
+    """A row for each group, on the reward."""
+    criteria: dict[str, Ranking]
+
+
+def grade(on_each_criterion: Sequence[Judged]) -> Grades | None:
+    """One judge version's reward: its mean rating over the criteria that people rated too.
+
+    An output that lacks any of them has no reward. None where nothing can be ranked.
+    """
+    rankable = [judged for judged in on_each_criterion if can_rank(judged)]
+    used = [judged for judged in rankable if judged.items["labelled"].any()] or rankable
+    if not used:
+        return None
+    human = pd.DataFrame({j.criterion.name: human_ratings(j.evidence) for j in used})
+    grader = pd.DataFrame({j.criterion.name: judge_ratings(j) for j in used})
+    items = used[0].evidence.items
+    outputs = items[["external_id", "group", "held_out"]].assign(
+        human=_mean(human), reward=_mean(grader)
+    )
+    reward, groups = rank(items, outputs["human"], outputs["reward"])
+    each = {name: rank(items, human[name], grader[name])[0] for name in human.columns}
+    return Grades(used[0].judge, human, grader, outputs, reward, groups, each)
+
+
+def load_grades(access: StudyAccess, judge: str) -> Grades | None:
+    with access.read() as (session, study, _):
+        version = pick_judge(verdicts.all_judges(session, study.id), judge)
+        judged = [
+            read_judged(session, key, read_evidence(session, study, key, criterion), version)
+            for key, criterion in criteria.current_criteria(session, study.id).items()
+            if version in judges_on(session, study.id, key)
+        ]
+    return grade(judged)
+
+
+def _mean(ratings: pd.DataFrame) -> pd.Series:
+    return settled(ratings.mean(axis=1, skipna=False))

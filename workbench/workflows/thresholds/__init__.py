@@ -1,0 +1,30 @@
+"""Choosing what a judge may decide alone."""
+
+from workbench.workflows.thresholds.analysis import Analysis, History, analyse, obstacle_to
+from workbench.workflows.thresholds.choice import Choice, choose, recommend
+from workbench.workflows.thresholds.stored import (
+    SavedPolicy,
+    load_analysis,
+    policy_in_force,
+    read_history,
+    read_policies,
+    save_policy,
+    saved_policies,
+)
+
+__all__ = [
+    "Analysis",
+    "Choice",
+    "History",
+    "SavedPolicy",
+    "analyse",
+    "choose",
+    "load_analysis",
+    "obstacle_to",
+    "policy_in_force",
+    "read_history",
+    "read_policies",
+    "recommend",
+    "save_policy",
+    "saved_policies",
+]

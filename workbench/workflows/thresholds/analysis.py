@@ -1,0 +1,199 @@
+"""All that does not depend on where the lead puts the thresholds. It needs no database."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from workbench.domain.answer import Basis
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import JudgeVersion
+from workbench.domain.phrases import counted, percent
+from workbench.domain.policy import Limits, Zone
+from workbench.domain.rubric import Criterion, Kind
+from workbench.workflows.evidence import Judged
+from workbench.workflows.thresholds.advice import why_not_certified
+from workbench.workflows.thresholds.sides import SideEvidence, weigh_side
+from workbench.workflows.thresholds.wording import terms_for
+
+HAND_PICKED = (
+    "The sample was hand-picked, so it says nothing certain about other outputs. "
+    "A certificate needs a random sample."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """What the study knows that the evidence does not show."""
+
+    annotators_per_item: int = 1
+    versions_tried: int = 1
+    """This judge's versions that were made while the certifying items were open to the lead."""
+    seals_opened: int = 0
+    saved_before: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    criterion: Criterion
+    judge: JudgeVersion
+    basis: Basis
+    limits: Limits
+    history: History
+    items: pd.DataFrame
+    """The labelled items that count, with `disputed` and a column for each side, true where
+    that side would be wrong."""
+    sides: dict[Zone, SideEvidence]
+    """A pairwise criterion has only the accept side."""
+    advice: dict[Zone, str]
+    """For each side on which nothing is certified: why, and what would help."""
+    hand_picked: bool
+    held_out: bool
+    provisional: bool
+    warnings: list[str]
+    """Why the evidence is weaker than it looks."""
+    notes: list[str]
+    """What was counted, and how."""
+
+    def recommended(self, zone: Zone) -> float | None:
+        return self.sides[zone].best if zone in self.sides and not self.hand_picked else None
+
+
+def obstacle_to(judged: Judged) -> str | None:
+    """Why there can be no thresholds yet, with what to do about it."""
+    criterion, items = judged.criterion, _certifying_part(judged)
+    if criterion.kind is not Kind.PAIRWISE and not criterion.passing:
+        return f'Say which answers to "{criterion.name}" pass, and thresholds can be set on it.'
+    if judged.basis is None:
+        return f'"{judged.judge.name}" has no usable verdict on "{criterion.name}". Run it first.'
+    if items.loc[items["labelled"], "pass_value"].isna().all():
+        part = "held-out item" if items["held_out"].any() else "item"
+        return f"No {part} has both a label and a verdict yet. Label the sample first."
+    return None
+
+
+def analyse(judged: Judged, limits: Limits, history: History | None = None) -> Analysis:
+    """Certify both sides, on the held-out items alone where there are any."""
+    obstacle, criterion, basis = obstacle_to(judged), judged.criterion, judged.basis
+    if obstacle or basis is None:
+        raise WorkbenchError(obstacle)
+    history, hand_picked = history or History(), judged.evidence.hand_picked
+    part = _certifying_part(judged)
+    items = _with_errors(part[part["labelled"]], criterion)
+    sides = {
+        zone: weigh_side(zone, items, items[zone], criterion, basis, limits)
+        for zone in (Zone.ACCEPT, Zone.REJECT)
+        if zone in items
+    }
+    advice = {
+        zone: HAND_PICKED
+        if hand_picked
+        else why_not_certified(side, terms_for(zone, criterion), len(items))
+        for zone, side in sides.items()
+        if hand_picked or side.best is None
+    }
+    held_out = bool(part["held_out"].any())
+    unfinished = _count_unfinished(part, judged.evidence.labels, history.annotators_per_item)
+    notes = _notes(part, items, held_out)
+    if items["disputed"].any():
+        hopeful = {
+            zone: weigh_side(
+                zone, items, items[zone] & ~items["disputed"], criterion, basis, limits
+            )
+            for zone in ([] if hand_picked else sides)
+        }
+        notes.append(_on_disputes(int(items["disputed"].sum()), sides, hopeful))
+    return Analysis(
+        criterion=criterion,
+        judge=judged.judge,
+        basis=basis,
+        limits=limits,
+        history=history,
+        items=items,
+        sides=sides,
+        advice=advice,
+        hand_picked=hand_picked,
+        held_out=held_out,
+        provisional=unfinished > 0,
+        warnings=_warnings(history, unfinished, len(part), held_out),
+        notes=notes,
+    )
+
+
+def _certifying_part(judged: Judged) -> pd.DataFrame:
+    items = judged.items
+    return items[items["held_out"]] if items["held_out"].any() else items
+
+
+def _with_errors(items: pd.DataFrame, criterion: Criterion) -> pd.DataFrame:
+    """A disputed item is an error on both sides."""
+    kept = items[["pass_value", "weight", "cluster"]]
+    if criterion.kind is Kind.PAIRWISE:
+        human = items["human_label"]
+        return kept.assign(disputed=human.isna(), accept=human != items["judge_label"])
+    passed = items["human_passed"]
+    return kept.assign(
+        disputed=passed.isna(),
+        accept=~passed.fillna(False).astype(bool),
+        reject=passed.fillna(True).astype(bool),
+    )
+
+
+def _count_unfinished(part: pd.DataFrame, labels: pd.DataFrame, annotators_per_item: int) -> int:
+    """A person who could not tell has finished with the item, and nobody waits on absent people."""
+    responses = labels[~labels["final"]]
+    wanted = max(1, min(annotators_per_item, responses["annotator"].nunique()))
+    given = responses["item_id"].value_counts().reindex(part.index, fill_value=0)
+    return int(((given < wanted) & ~part["adjudicated"]).sum())
+
+
+def _warnings(history: History, unfinished: int, sample: int, held_out: bool) -> list[str]:
+    warnings = []
+    if unfinished:
+        warnings.append(
+            f"Provisional: labelling is unfinished on {unfinished:,} of {counted(sample, 'item')}. "
+            "Stopping as soon as a threshold is certified breaks the guarantee."
+        )
+    if history.versions_tried > 1:
+        remedy = "" if held_out else " Seal a held-out part before you tune it further."
+        when = " before they were sealed" if held_out else ""
+        warnings.append(
+            f"{history.versions_tried} versions of this judge were tried on these items{when}, "
+            f"so it may do better on them than on new outputs.{remedy}"
+        )
+    if history.seals_opened and held_out:
+        warnings.append(
+            "The held-out part has been opened before, so its items may have been seen."
+        )
+    return warnings
+
+
+def _notes(part: pd.DataFrame, items: pd.DataFrame, held_out: bool) -> list[str]:
+    weighted, prompts = items["weight"].nunique() > 1, items["cluster"].nunique()
+    source = counted(len(items), "labelled held-out item" if held_out else "labelled item")
+    design = "weighted by how they were drawn" if weighted else "without weights"
+    notes = [f"Based on {source}, {design}."]
+    if prompts < len(items):
+        notes.append(
+            f"They share {counted(prompts, 'prompt')}, "
+            "so they count for less than as many independent items."
+        )
+    if unlabelled := len(part) - len(items):
+        notes.append(f"Left out: {counted(unlabelled, 'item')} without a label.")
+    if unanswered := int(items["pass_value"].isna().sum()):
+        notes.append(f"Always reviewed: {counted(unanswered, 'item')} without a usable verdict.")
+    return notes
+
+
+def _on_disputes(
+    disputed: int, sides: dict[Zone, SideEvidence], hopeful: dict[Zone, SideEvidence]
+) -> str:
+    note = f"People are split on {counted(disputed, 'item')}, counted as errors on every side."
+    gains = [
+        f"the {zone} side would certify {percent(side.share(side.best))} of items in place of "
+        f"{percent(sides[zone].share(sides[zone].best))}"
+        for zone, side in hopeful.items()
+        if side.best != sides[zone].best
+    ]
+    if gains:
+        return f"{note} Were all settled the judge's way, {', and '.join(gains)}."
+    return f"{note} Settling them would not change what is certified." if hopeful else note

@@ -1,0 +1,98 @@
+"""One side of a policy, accept or reject, in the judge's own units."""
+
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.answer import Basis
+from workbench.domain.policy import Limits, Zone
+from workbench.domain.rubric import Criterion, Kind
+from workbench.stats.thresholds.certificate import Certificate, certify
+from workbench.stats.thresholds.curve import error_curve
+from workbench.workflows.evidence import sampling
+
+_LEAST_DIGITS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class SideEvidence:
+    """The reject side is certified on negated values, which this class hides."""
+
+    zone: Zone
+    certificate: Certificate
+    lowest: float
+    """No threshold past this, in the certificate's direction, is tested."""
+
+    @property
+    def sign(self) -> int:
+        return _sign(self.zone)
+
+    @property
+    def best(self) -> float | None:
+        """The threshold that passed its test and decides the most."""
+        lowest = self.certificate.recommended
+        return None if lowest is None else self.sign * lowest
+
+    def position(self, threshold: float | None) -> int | None:
+        """The threshold's entry in the curve, or None where it holds no item."""
+        return None if threshold is None else self.certificate.curve.position(self.sign * threshold)
+
+    def share(self, threshold: float | None) -> float:
+        position = self.position(threshold)
+        return 0.0 if position is None else float(self.certificate.curve.share[position])
+
+    def written(self, threshold: float) -> str:
+        """The threshold in few digits, yet such that typing them selects the same items."""
+        exact = Decimal(repr(self.sign * threshold))
+        for digits in range(_LEAST_DIGITS, 18):
+            short = self.sign * float(Context(digits, ROUND_FLOOR).plus(exact))
+            if self.position(short) == self.position(threshold):
+                break
+        return repr(short + 0.0).removesuffix(".0")
+
+    def candidates(self) -> pd.DataFrame:
+        """The tested thresholds, rising, each with its zone's figures."""
+        curve, tested = self.certificate.curve, self.certificate.candidates
+        columns = {
+            "threshold": self.sign * curve.thresholds[tested],
+            "n": curve.n[tested],
+            "errors": curve.errors[tested],
+            "share": curve.share[tested],
+            "rate": curve.rate[tested],
+            "bound": self.certificate.upper_bounds(),
+            "certified": self.certificate.certified,
+        }
+        return pd.DataFrame(columns).sort_values("threshold", ignore_index=True)
+
+
+def weigh_side(
+    zone: Zone,
+    items: pd.DataFrame,
+    errors: pd.Series,
+    criterion: Criterion,
+    basis: Basis,
+    limits: Limits,
+) -> SideEvidence:
+    """Certify one side on labelled items, given which of them it would be wrong to put there."""
+    curve = error_curve(_sign(zone) * items["pass_value"], errors, **sampling(items))
+    lowest = _lowest_tested(zone, criterion, basis)
+    limit = limits.max_error if zone is Zone.ACCEPT else limits.max_reject_error
+    certificate = certify(curve, max_error=limit, confidence=limits.confidence, lowest=lowest)
+    return SideEvidence(zone, certificate, lowest)
+
+
+def _sign(zone: Zone) -> int:
+    return 1 if zone is Zone.ACCEPT else -1
+
+
+def _lowest_tested(zone: Zone, criterion: Criterion, basis: Basis) -> float:
+    if criterion.kind is Kind.PAIRWISE:
+        # A tie has a pass value of 0, and no winner to take.
+        return float(np.nextafter(0, 1))
+    if criterion.kind is Kind.SCALE and basis is Basis.LEVEL:
+        first_passing = len(criterion.levels) - len(criterion.passing)
+        failing, passing = criterion.levels[first_passing - 1 : first_passing + 1]
+        return passing if zone is Zone.ACCEPT else -failing
+    return -np.inf
