@@ -1,5 +1,90 @@
 """Commands that run judges."""
 
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from workbench.cli.common import StudyName, open_study, say
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.run import Coverage, Run, RunState
+from workbench.domain.verdict import Status
+
 commands = typer.Typer()
+_SECONDS_BETWEEN_LOG_LINES = 10
+
+
+@commands.command()
+def run(
+    context: typer.Context,
+    study: StudyName,
+    judge_file: Annotated[Path, typer.Option(help="The judge's settings, in TOML or JSON.")],
+    repeats: Annotated[int, typer.Option(help="How many times to judge each item.")] = 1,
+    pool: Annotated[
+        bool, typer.Option("--pool", help="Judge every item, and not only the sample.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count the calls, and make none.")
+    ] = False,
+) -> None:
+    """Run a judge. Running it again asks only for the verdicts that are missing."""
+    from workbench.workflows.judging import overview
+    from workbench.workflows.judging.files import load_judge_file
+    from workbench.workflows.judging.run import run_judge
+    from workbench.workflows.judging.trial import forecast
+
+    judge, coverage = load_judge_file(judge_file), Coverage(repeats, pool)
+    access = open_study(context, study)
+    (typer.echo if dry_run else say)(forecast(access, judge, coverage).sentence)
+    if dry_run:
+        return
+    with _progress_bar() as show:
+        version, ended = run_judge(access, judge, coverage, show)
+    for note in ended.notes:
+        say(f"Note: {_printable(note)}")
+    standing = next((s for s in overview.standings(access) if s.judge.id == version.id), None)
+    if standing:
+        typer.echo(f"{version.reference}: {standing.tally}.")
+        for status, reason, count in standing.failures:
+            say(f"{count:,} {overview.STATUS_WORDS[status]}: {_printable(reason)}")
+    if ended.usage.calls:
+        say(f"This run: {overview.describe_usage(ended.usage)}.")
+    if ended.state is not RunState.FINISHED:
+        raise WorkbenchError(
+            f"{_printable(ended.message) or 'The run was cancelled.'}\n"
+            f"{ended.done:,} of {ended.total:,} verdicts are saved. Run it again to go on."
+        )
+    if not standing or not (standing.statuses[Status.OK] or standing.statuses[Status.ABSTAINED]):
+        raise WorkbenchError("The judge answered nothing.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[Run], None]]:
+    """A bar on a terminal, and a line now and then in a log."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    logged_at = time.monotonic()
+
+    def show(run: Run) -> None:
+        nonlocal logged_at
+        bar.update(task, completed=run.done, total=run.total)
+        if bar.disable and time.monotonic() - logged_at >= _SECONDS_BETWEEN_LOG_LINES:
+            say(f"{run.done:,} of {run.total:,} verdicts")
+            logged_at = time.monotonic()
+
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Judging", total=None)
+        yield show
+
+
+def _printable(text: str) -> str:
+    """A server's or a model's words must not drive the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text[:600])

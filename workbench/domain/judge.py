@@ -19,6 +19,15 @@ class JudgeVersion:
     def reference(self) -> str:
         return f"{self.name}@{self.version}"
 
+    @property
+    def kind(self) -> str | None:
+        return (self.definition or {}).get("kind")
+
+    @property
+    def model(self) -> str | None:
+        """The model that was asked for. Each verdict names the one that really answered."""
+        return (self.definition or {}).get("model")
+
 
 def pick_judge(judges: Sequence[JudgeVersion], reference: str) -> JudgeVersion:
     """Find `NAME@VERSION`, or the newest version of `NAME`, among judges listed oldest first."""

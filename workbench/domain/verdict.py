@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import Any, Literal
 
 Order = Literal["ab", "ba"]
+Slot = tuple[str, str, Order | None, int]
+"""Item id, criterion, order and repeat. A judge version has at most one verdict for each."""
 
 
 class Status(StrEnum):
@@ -39,3 +41,12 @@ class Verdict:
     """The model that really answered."""
     details: dict[str, Any] = field(default_factory=dict)
     """What is particular to a kind of judge, such as the probability of each level."""
+
+    @property
+    def slot(self) -> Slot:
+        return self.item_id, self.criterion, self.order, self.repeat
+
+    @property
+    def is_unanswered(self) -> bool:
+        """The call failed before the judge could answer, so a resumed run asks again."""
+        return self.status is Status.ERROR and bool(self.details.get("unanswered"))

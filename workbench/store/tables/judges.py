@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import JSON, Field, SQLModel, UniqueConstraint
+from sqlmodel import JSON, BigInteger, Field, SQLModel, UniqueConstraint
 
 from workbench.store.tables.base import FreeText, belongs_to, now, row_id
 
@@ -40,3 +40,30 @@ class VerdictRow(SQLModel, table=True):
     model: str | None = Field(sa_type=FreeText)
     rationale: str = Field(sa_type=FreeText)
     details: dict[str, Any] = Field(sa_type=JSON)
+
+
+class RunRow(SQLModel, table=True):
+    """One sitting of a judge version. While its heartbeat is fresh, no other may start."""
+
+    __tablename__ = "run"
+    # A stalled process must never take a later run's row for its own.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int = row_id()
+    judge_id: int = belongs_to("judge", index=True)
+    state: str
+    repeats: int
+    whole_pool: bool
+    total: int = 0
+    done: int = 0
+    calls: int = 0
+    replies: int = 0
+    seconds: float = 0.0
+    input_tokens: int = Field(default=0, sa_type=BigInteger)
+    output_tokens: int = Field(default=0, sa_type=BigInteger)
+    cost: float | None = 0.0
+    message: str = Field(default="", sa_type=FreeText)
+    notes: list[str] = Field(default_factory=list, sa_type=JSON)
+    cancel_requested: bool = False
+    started_at: datetime = Field(default_factory=now)
+    heartbeat_at: datetime = Field(default_factory=now)

@@ -1,0 +1,142 @@
+"""A scripted judge on a real loopback socket, speaking System One and chat completions.
+
+with JudgeServer(system_one(lambda state, question: 0.9)) as server:
+    settings = {"name": "jev", "kind": "system_one", "base_url": server.url}
+"""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+MODEL = "jev-1.13.0"
+
+
+@dataclass
+class Reply:
+    """For anything but a prompt 200. With no status, the server hangs up instead."""
+
+    body: object = ""
+    status: int | None = 200
+    headers: dict = field(default_factory=dict)
+    delay: float = 0
+
+
+@dataclass
+class Received:
+    path: str
+    headers: object
+    text: str
+    at: float
+
+    @property
+    def body(self):
+        return json.loads(self.text)
+
+
+class JudgeServer(ThreadingHTTPServer):
+    """`script` takes a request's JSON, and returns the reply's JSON or a `Reply`."""
+
+    request_queue_size = 256
+
+    def __init__(self, script):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script = script
+        self.received = []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        # Clients time out and get killed on purpose.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def do_POST(self):
+        text = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        self.server.received.append(Received(self.path, self.headers, text, time.monotonic()))
+        reply = self.server.script(json.loads(text))
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        time.sleep(reply.delay)
+        if reply.status is None:
+            self.close_connection = True
+            return
+        content = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        self.send_response(reply.status)
+        sized = {"Content-Type": "application/json", "Content-Length": len(content)}
+        for name, value in (sized | reply.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+def in_turn(*steps):
+    """A script that takes each step once, and then stays on the last. A step may be a script."""
+    remaining = list(steps)
+
+    def script(request):
+        step = remaining.pop(0) if len(remaining) > 1 else remaining[0]
+        return step(request) if callable(step) else step
+
+    return script
+
+
+def system_one(belief=lambda state, question: 0.9, *, delay=0, model=MODEL, **usage):
+    """A script in which `belief` is the probability of yes, the top level or the first option.
+
+    The rest of the probability goes to no, the bottom level or the second option.
+    """
+
+    def script(request):
+        answers = {
+            name: _answer(question, belief(request["state"], question))
+            for name, question in request["questions"].items()
+        }
+        used = {"input_tokens": 300, "output_tokens": 20, **usage}
+        return Reply({"model": model, "answers": answers, "usage": used}, delay=delay)
+
+    return script
+
+
+def _answer(question, belief):
+    if question["type"] == "noul":
+        return {"type": "noul", "noul": belief}
+    offered = question["criteria"]
+    answer = {"type": question["type"], "confidence": abs(2 * belief - 1)}
+    if question["type"] == "choice":
+        first, second, *_ = offered
+        shares = dict.fromkeys(offered, 0.0) | {first: belief, second: 1 - belief}
+        return answer | {"choice": max(shares, key=shares.get), "probabilities": shares}
+    legend = {str(position): text for position, text in enumerate(offered)}
+    top = len(offered) - 1
+    shares = dict.fromkeys(legend, 0.0) | {"0": 1 - belief, str(top): belief}
+    return answer | {"score": belief * top, "legend": legend, "probabilities": shares}
+
+
+def completion(content, *, logprobs=None, finish_reason="stop", **message):
+    """A chat reply. Content other than text is sent as JSON."""
+    text = content if content is None or isinstance(content, str) else json.dumps(content)
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text, **message},
+        "finish_reason": finish_reason,
+        "logprobs": logprobs and {"content": logprobs},
+    }
+    usage = {"prompt_tokens": 200, "completion_tokens": 10}
+    return {"model": "chat-2026-01", "choices": [choice], "usage": usage}

@@ -1,0 +1,22 @@
+"""Judge files: one judge's settings, in TOML or JSON."""
+
+import json
+import tomllib
+from typing import Any
+
+from workbench.domain.errors import WorkbenchError
+from workbench.formats.text import decode
+
+MAX_JUDGE_FILE_BYTES = 1_000_000
+
+
+def read_judge_settings(content: bytes, file_name: str) -> dict[str, Any]:
+    if len(content) > MAX_JUDGE_FILE_BYTES:
+        raise WorkbenchError(f"{file_name} is over 1 MB, which is too large for a judge file.")
+    text = decode(content, file_name)
+    is_json = text.lstrip().startswith("{")
+    try:
+        return json.loads(text) if is_json else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        syntax = "JSON" if is_json else "TOML"
+        raise WorkbenchError(f"{file_name} is not valid {syntax}: {error}.") from error

@@ -1,0 +1,125 @@
+"""What every kind of judge has: its settings, its version, and a way to plan and answer cases."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.hashing import fingerprint
+from workbench.domain.item import Item
+from workbench.domain.names import clean_name
+from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.verdict import Slot, Verdict
+from workbench.judges.case import Case, criteria_for, in_order, orders
+from workbench.judges.hosts import Endpoint
+from workbench.judges.meter import Limits
+from workbench.judges.transport import Connection
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True, defer_build=True
+    )
+
+
+class Judge(Settings, ABC):
+    """A judge file's settings, and the behaviour of their kind. Build it with `parse_judge`."""
+
+    name: str
+    kind: str
+    criteria: list[str] | None = Field(None, min_length=1)
+
+    criterion_kinds: ClassVar[tuple[Kind, ...]] = tuple(Kind)
+    unversioned: ClassVar[set[str]] = {"name", "criteria"}
+    """The settings that cannot change an answer."""
+    reads_metadata: ClassVar[bool] = False
+    needs_whole_groups: ClassVar[bool] = False
+    caveat: ClassVar[str] = ""
+
+    @field_validator("name")
+    @classmethod
+    def _usable_name(cls, name: str) -> str:
+        if "@" in name:
+            raise ValueError('it cannot hold "@", which separates a name from a version')
+        return clean_name(name, "a judge")
+
+    @field_validator("criteria", mode="before")
+    @classmethod
+    def _one_or_several(cls, names: Any) -> Any:
+        return [names] if isinstance(names, str) else names
+
+    def definition(self) -> dict[str, Any]:
+        """The settings as JSON, which `parse_judge` reads back. They never hold a key."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def version(self, rubric: Sequence[Criterion], shown_metadata: Sequence[str] = ()) -> str:
+        """A hash of all that can change the judge's answers."""
+        settings = self.model_dump(mode="json", exclude=self.unversioned, exclude_none=True)
+        criteria = {criterion.name: criterion.fingerprint for criterion in self.answerable(rubric)}
+        shown = sorted(shown_metadata) if self.reads_metadata else []
+        return fingerprint([settings, self.other_inputs(), criteria, shown])
+
+    def answerable(self, rubric: Sequence[Criterion]) -> list[Criterion]:
+        """The criteria that the judge names, or else all that its kind can answer."""
+        able = [criterion for criterion in rubric if criterion.kind in self.criterion_kinds]
+        named = [unicodedata.normalize("NFC", name).strip() for name in self.criteria or []]
+        known = [criterion.name for criterion in rubric]
+        if unknown := [name for name in named if name not in known]:
+            raise WorkbenchError(
+                f'There is no criterion "{unknown[0]}". The criteria are: {", ".join(known)}.'
+            )
+        chosen = [criterion for criterion in able if not named or criterion.name in named]
+        if not chosen or len(chosen) < len(set(named)):
+            raise WorkbenchError(
+                f'The judge "{self.name}" can only answer {" or ".join(self.criterion_kinds)} '
+                f"criteria. Of those, the rubric has: {', '.join(c.name for c in able) or 'none'}."
+            )
+        return chosen
+
+    def plan(
+        self,
+        items: Iterable[Item],
+        criteria: Sequence[Criterion],
+        repeats: int,
+        saved: Container[Slot],
+    ) -> Iterator[Case]:
+        """The cases that are still to be asked."""
+        for item in items:
+            fitting = criteria_for(item.is_pair, criteria)
+            for repeat in range(repeats):
+                for order in orders(item.is_pair):
+                    for case in self.split(
+                        Case((in_order(item, order),), fitting, order, repeat), saved
+                    ):
+                        if any(slot not in saved for slot in case.slots()):
+                            yield case
+
+    def split(self, case: Case, saved: Container[Slot]) -> Iterable[Case]:
+        """Share an item's criteria out among calls."""
+        return [case]
+
+    def other_inputs(self) -> object:
+        """What decides the answers besides the settings, such as a built-in prompt."""
+        return None
+
+    def check_untrusted(self) -> None:
+        """Refuse what only a judge file named on the command line may ask for."""
+        return
+
+    def endpoint(self) -> Endpoint | None:
+        """Where calls go, with the key from the environment."""
+        return None
+
+    def limits(self) -> Limits:
+        return Limits()
+
+    def calls_for(self, case: Case) -> int:
+        """The calls to a server that a case takes when none has to be retried."""
+        return 0
+
+    @abstractmethod
+    async def answer(self, case: Case, connection: Connection) -> list[Verdict]:
+        """One verdict for each slot of the case. `NoVerdictError` fails them all."""

@@ -1,0 +1,41 @@
+"""The ways in which asking a judge can end without an answer."""
+
+from typing import Any
+
+from workbench.domain.verdict import Status
+
+
+class NoVerdictError(Exception):
+    """This case has no answer. The reason is stored as its verdict, and the run goes on."""
+
+    def __init__(self, reason: str, status: Status = Status.ERROR, **details: Any) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.details = details
+
+
+class CallFailedError(NoVerdictError):
+    """The judge never got to answer, so a later run may ask again."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason, unanswered=True)
+
+
+class BadRequestError(CallFailedError):
+    """The server rejected the request as it stands."""
+
+
+class TransientError(CallFailedError):
+    """The same request may work in a moment."""
+
+    def __init__(self, reason: str, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class UnreachableError(TransientError):
+    """No connection could be made."""
+
+
+class RunStoppedError(Exception):
+    """No further call should be made. The case in hand is left for a later run."""

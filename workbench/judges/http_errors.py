@@ -1,0 +1,117 @@
+"""Telling a reply from a failure, and deciding what each failure means for the run."""
+
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from workbench.domain.verdict import Status
+from workbench.judges.failures import (
+    BadRequestError,
+    CallFailedError,
+    NoVerdictError,
+    RunStoppedError,
+    TransientError,
+)
+from workbench.judges.hosts import Host
+
+MAX_RETRY_AFTER_SECONDS = 120
+_OUT_OF_MONEY = (
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_exceeded",
+    "usage_limit_exceeded",
+    "credit balance is too low",
+)
+_TOO_LONG = (
+    "max_tokens_exceeded",
+    "context_length_exceeded",
+    "exceed_context_size",
+    "maximum context length",
+    "prompt is too long",
+)
+_DECLINED = ("flagged_input", "content_filter", "content_policy_violation")
+
+
+def checked_body(host: Host, status: int, headers: Mapping[str, str], text: str) -> dict[str, Any]:
+    """The JSON object of a successful reply, out of its envelope. Anything else raises."""
+    try:
+        body = json.loads(text)
+    except (ValueError, RecursionError):
+        body = None
+    if not 200 <= status < 300:
+        raise _failure(host, status, headers, body if isinstance(body, dict) else text)
+    if not isinstance(body, dict):
+        raise CallFailedError(f"{host.title} sent a reply that is not a JSON object.")
+    if error := _error_inside(body):
+        code = error.get("code") if isinstance(error, dict) else None
+        meant = int(str(code)) if str(code).isdecimal() and len(str(code)) == 3 else 502
+        raise _failure(host, meant, headers, error)
+    if not host.is_enveloped:
+        return body
+    if body.get("code") != 0 or not isinstance(body.get("data"), dict):
+        raise CallFailedError(f"{host.title} reported a failure: {_message(body)}")
+    return body["data"]
+
+
+def _error_inside(body: dict[str, Any]) -> Any:
+    """OpenRouter reports a provider's failure under HTTP 200, perhaps after some text."""
+    match body:
+        case {"error": error} if error:
+            return error
+        case {"choices": [{"error": error}, *_]} if error:
+            return error
+        case {"choices": [{"finish_reason": "error"}, *_]}:
+            return "the provider failed part of the way through"
+    return None
+
+
+def _failure(host: Host, status: int, headers: Mapping[str, str], error: Any) -> Exception:
+    said = f"{host.title} answered {status}: {_message(error)}"
+    codes = json.dumps(_without_echo(error)).lower()
+    if any(sign in codes for sign in _DECLINED):
+        return NoVerdictError(said, Status.REFUSED)
+    if status in host.quota_statuses or any(sign in codes for sign in _OUT_OF_MONEY):
+        return RunStoppedError(f"The quota or credit is used up. {said}")
+    if status in (401, 403):
+        return RunStoppedError(f"The key is missing or was not accepted. {said}")
+    if status < 400 or status in (404, 405):
+        return RunStoppedError(f"Check the address and the model's name. {said}")
+    if status == 413 or any(sign in codes for sign in _TOO_LONG):
+        return NoVerdictError(f"The item is too long for the model. {said}", Status.SKIPPED)
+    is_transient = status >= 500 or status in host.retried_statuses
+    if not {"true": True, "false": False}.get(headers.get("x-should-retry", ""), is_transient):
+        return (BadRequestError if status < 500 else CallFailedError)(said)
+    wait = _retry_after(headers)
+    if wait and wait > MAX_RETRY_AFTER_SECONDS:
+        return RunStoppedError(f"The server asks for a pause of {wait / 60:.0f} minutes. {said}")
+    return TransientError(said, wait)
+
+
+def _without_echo(error: Any) -> Any:
+    """A validation error repeats the request, and an item's words must not pass for a code."""
+    is_validation = isinstance(error, dict) and isinstance(error.get("detail"), list)
+    return _message(error) if is_validation else error
+
+
+def _message(error: Any) -> str:
+    """The readable part of any of the hosts' error bodies."""
+    if isinstance(error, list):
+        return "; ".join(map(_message, error[:3]))
+    if isinstance(error, dict):
+        for key in ("error", "detail", "message", "msg", "error_type"):
+            if error.get(key):
+                return _message(error[key])
+    return " ".join(str(error or "no reason given").split())[:400]
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if headers.get(name, "").replace(".", "", 1).isdecimal():
+            return float(headers[name]) * unit
+    try:
+        moment = parsedate_to_datetime(headers.get("retry-after", ""))
+        return max(0.0, (moment - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError):
+        return None

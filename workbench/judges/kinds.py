@@ -1,0 +1,60 @@
+"""From a judge's settings to the judge."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from workbench.domain.errors import WorkbenchError
+from workbench.judges.base import Judge
+from workbench.judges.entailment import EntailmentJudge
+from workbench.judges.system_one import SystemOneJudge
+
+KINDS: dict[str, type[Judge]] = {
+    "system_one": SystemOneJudge,
+    "entailment": EntailmentJudge,
+}
+
+
+def parse_judge(settings: Mapping[str, Any], *, trusted_folder: Path | None = None) -> Judge:
+    """Check a judge's settings. Nothing is run, loaded or contacted.
+
+    Args:
+        settings: The keys of a judge file.
+        trusted_folder: The folder of a judge file that was named on the command line. Without it
+            the settings cannot name code, a folder or an environment variable, so leave it out
+            for any that come from a form, the database or an imported file.
+    """
+    settings = {key: value for key, value in settings.items() if value is not None}
+    kind = _class_of(settings)
+    try:
+        judge = kind.model_validate(settings, context={"folder": trusted_folder})
+    except ValidationError as error:
+        problems = [_problem(kind, problem) for problem in error.errors()]
+        # The cause would carry the values, one of which could be a pasted key.
+        raise WorkbenchError(" ".join(problems)) from None
+    if trusted_folder is None:
+        judge.check_untrusted()
+    return judge
+
+
+def _class_of(settings: dict[str, Any]) -> type[Judge]:
+    kind = str(settings.get("kind"))
+    if kind not in KINDS:
+        raise WorkbenchError(f"Set kind to one of {', '.join(KINDS)}.")
+    return KINDS[kind]
+
+
+def _problem(kind: type[Judge], problem: Any) -> str:
+    setting = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "missing":
+        return f"Set {setting}."
+    if problem["type"] == "extra_forbidden":
+        known = [field.alias or name for name, field in kind.model_fields.items()]
+        close = get_close_matches(setting.lower(), known, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(known)}."
+        return f'This kind of judge has no setting "{setting}". {hint}'
+    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return f"Check {setting or 'the settings'}: {message}."

@@ -1,0 +1,174 @@
+"""Running a judge over items, concurrently and within its limits. It knows no database."""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.rubric import Criterion
+from workbench.domain.run import RunState, Usage
+from workbench.domain.verdict import Slot, Verdict
+from workbench.judges.base import Judge
+from workbench.judges.case import Case, blinded
+from workbench.judges.failures import (
+    CallFailedError,
+    NoVerdictError,
+    RunStoppedError,
+    UnreachableError,
+)
+from workbench.judges.meter import Meter
+from workbench.judges.transport import Connection, Exchange
+
+TICK_SECONDS = 0.2
+MAX_FAILURES_IN_A_ROW = 20
+MAX_UNSAVED_VERDICTS = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    state: RunState
+    usage: Usage
+    message: str
+    """Why the run stopped."""
+    notes: tuple[str, ...]
+
+
+def plan_cases(
+    judge: Judge,
+    items: Iterable[Item],
+    rubric: Sequence[Criterion],
+    *,
+    shown_metadata: Sequence[str] = (),
+    repeats: int = 1,
+    saved: Container[Slot] = (),
+) -> Iterator[Case]:
+    """What to ask, leaving out the `saved` verdicts. Items are read only as they are needed."""
+    blind = (blinded(item, shown_metadata) for item in items)
+    return judge.plan(blind, judge.answerable(rubric), repeats, saved)
+
+
+def run_cases(
+    judge: Judge,
+    cases: Iterable[Case],
+    on_tick: Callable[[list[Verdict], Progress], object],
+    *,
+    cancel: threading.Event | None = None,
+    on_exchange: Callable[[Exchange], None] | None = None,
+) -> Progress:
+    """Answer the cases, and return how the run ended.
+
+    Args:
+        judge: From `parse_judge`.
+        cases: From `plan_cases`.
+        on_tick: Called on this thread several times a second, with the verdicts that have
+            arrived since the last call, which may be none.
+        cancel: Set it, or press Ctrl+C, to stop. Calls in flight are paid for, so they are
+            awaited and handed over; a second Ctrl+C abandons them.
+        on_exchange: Receives each request and reply.
+    """
+    cancel = cancel or threading.Event()
+    # The calls get a thread of their own, so that saving never holds them up.
+    workers = _Workers(judge, iter(cases), cancel, on_exchange)
+    with ThreadPoolExecutor(1, "judge") as executor:
+        running = executor.submit(asyncio.run, workers.run())
+        try:
+            while not _ended(workers.ended, cancel):
+                on_tick(workers.take_verdicts(), workers.progress(RunState.RUNNING))
+        finally:
+            workers.abandoned.set()
+        on_tick(workers.take_verdicts(), workers.progress(RunState.RUNNING))
+        running.result()
+    if workers.meter.reason:
+        return workers.progress(RunState.STOPPED)
+    was_cancelled = workers.meter.stopped.is_set()
+    return workers.progress(RunState.CANCELLED if was_cancelled else RunState.FINISHED)
+
+
+def _ended(ended: threading.Event, cancel: threading.Event) -> bool:
+    try:
+        return ended.wait(TICK_SECONDS)
+    except KeyboardInterrupt:
+        if cancel.is_set():
+            raise
+        cancel.set()
+        return False
+
+
+class _Workers:
+    def __init__(
+        self,
+        judge: Judge,
+        cases: Iterator[Case],
+        cancel: threading.Event,
+        on_exchange: Callable[[Exchange], None] | None,
+    ) -> None:
+        self.meter = Meter(judge.limits())
+        self.ended = threading.Event()
+        self.abandoned = threading.Event()
+        self._judge = judge
+        self._endpoint = judge.endpoint()
+        self._cases = cases
+        self._cancel = cancel
+        self._on_exchange = on_exchange
+        self._verdicts: deque[Verdict] = deque()
+        self._failures_in_a_row = 0
+        if judge.caveat:
+            self.meter.note(judge.caveat)
+
+    def take_verdicts(self) -> list[Verdict]:
+        return [self._verdicts.popleft() for _ in range(len(self._verdicts))]
+
+    def progress(self, state: RunState) -> Progress:
+        return Progress(state, self.meter.usage, self.meter.reason, self.meter.notes)
+
+    async def run(self) -> None:
+        work = asyncio.create_task(self._work_through())
+        try:
+            while not work.done() and not self.abandoned.is_set():
+                await asyncio.wait([work], timeout=TICK_SECONDS / 4)
+                if self._cancel.is_set() and not work.done():
+                    self.meter.stop()
+            if work.done():
+                work.result()
+        finally:
+            self.ended.set()
+
+    async def _work_through(self) -> None:
+        # One call goes alone, so that a bad key or address costs one call and not a wave.
+        await self._work(until=lambda: self.meter.usage.calls > 0)
+        await asyncio.gather(*(self._work() for _ in range(self.meter.limits.concurrency)))
+
+    async def _work(self, until: Callable[[], bool] = lambda: False) -> None:
+        connection = Connection(self._endpoint, self.meter, self._on_exchange)
+        try:
+            while not (self.meter.stopped.is_set() or until()):
+                if (case := next(self._cases, None)) is None:
+                    return
+                self._verdicts.extend(await self._answer(case, connection))
+                # Rules never wait, and would otherwise keep the loop from seeing a cancel.
+                await asyncio.sleep(0)
+                while len(self._verdicts) > MAX_UNSAVED_VERDICTS:
+                    await self.meter.sleep(TICK_SECONDS / 4)
+        except (RunStoppedError, WorkbenchError) as reason:
+            self.meter.stop(str(reason))
+        finally:
+            await connection.close()
+
+    async def _answer(self, case: Case, connection: Connection) -> list[Verdict]:
+        try:
+            verdicts = await self._judge.answer(case, connection)
+        except CallFailedError as failure:
+            if isinstance(failure, UnreachableError) and not self.meter.usage.replies:
+                raise RunStoppedError(str(failure)) from None
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+                self.meter.stop(f"{MAX_FAILURES_IN_A_ROW} calls in a row failed. {failure}")
+            return case.failed(failure)
+        except NoVerdictError as failure:
+            return case.failed(failure)
+        self._failures_in_a_row = 0
+        return verdicts

@@ -1,0 +1,141 @@
+"""What the judges behind an HTTP endpoint share: the host, the key and the limits."""
+
+import os
+import re
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import httpx
+from pydantic import Field, field_validator, model_validator
+
+from workbench.domain.errors import WorkbenchError
+from workbench.judges.base import Judge
+from workbench.judges.hosts import Endpoint, Host
+from workbench.judges.meter import Limits
+
+OWN_URL_VARIABLE = "WORKBENCH_JUDGE_URL"
+OWN_KEY_VARIABLE = "WORKBENCH_JUDGE_KEY"
+_OVER_THE_PRESET = ("concurrency", "requests_per_minute", "retries", "input_price")
+
+
+class ServedJudge(Judge):
+    host: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    model: str | None = Field(None, min_length=1, max_length=200)
+    show_reference: bool = True
+    max_characters: int | None = Field(None, ge=1)
+    excerpts: bool = False
+    concurrency: int | None = Field(None, ge=1, le=256)
+    requests_per_minute: float | None = Field(None, gt=0)
+    retries: int | None = Field(None, ge=0, le=10)
+    timeout: float = Field(120, gt=0, le=3600)
+    max_calls: int | None = Field(None, ge=1)
+    max_cost: float | None = Field(None, gt=0)
+    input_price: float | None = Field(None, ge=0)
+    output_price: float | None = Field(None, ge=0)
+
+    presets: ClassVar[dict[str, Host]]
+    own_host: ClassVar[Host]
+    path: ClassVar[str]
+    reads_metadata = True
+    unversioned = Judge.unversioned | {
+        *_OVER_THE_PRESET,
+        *("api_key_env", "timeout", "max_calls", "max_cost", "output_price"),
+    }
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_default_host_and_model(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        if not settings.get("base_url") and not settings.get("host"):
+            settings = settings | {"host": "openrouter"}
+        preset = cls.presets.get(str(settings.get("host")), cls.own_host)
+        return {"model": preset.default_model} | settings
+
+    @field_validator("host")
+    @classmethod
+    def _known_host(cls, host: str | None) -> str | None:
+        if host is not None and host not in cls.presets:
+            raise ValueError(f"choose one of {', '.join(cls.presets)}, or give a base_url")
+        return host
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_address(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        address = address.strip().rstrip("/").removesuffix(cls.path)
+        try:
+            url = httpx.URL(address)
+        except httpx.InvalidURL:
+            url = httpx.URL()
+        if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+            raise ValueError("write a full address, such as http://127.0.0.1:8000")
+        if url.userinfo or "?" in address or "#" in address:
+            raise ValueError("it is stored with the judge, so it cannot hold a password or a query")
+        return address
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _variable_and_no_key(cls, variable: str | None) -> str | None:
+        if variable is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]{0,63}", variable):
+            raise ValueError("name an environment variable, in capitals, and never the key itself")
+        return variable
+
+    @model_validator(mode="after")
+    def _model_is_the_hosts_to_fix(self) -> Self:
+        if self.model and not self.service.takes_model:
+            raise ValueError(f"{self.service.title} has one fixed model, so leave model out")
+        return self
+
+    @cached_property
+    def service(self) -> Host:
+        """The preset, with this judge's own settings laid over it."""
+        own = {name: getattr(self, name) for name in (*_OVER_THE_PRESET, "max_characters")}
+        preset = self.presets.get(self.host or "", self.own_host)
+        return replace(preset, **{name: value for name, value in own.items() if value is not None})
+
+    def check_untrusted(self) -> None:
+        if self.api_key_env:
+            raise WorkbenchError(
+                "Only a judge file given on the command line can name the variable that holds a "
+                f"key. For a server of your own, start the app with {OWN_URL_VARIABLE} and "
+                f"{OWN_KEY_VARIABLE} set."
+            )
+
+    def endpoint(self) -> Endpoint:
+        url = (self.base_url or self.service.base_url) + self.path
+        return Endpoint(self.service, url, self.timeout, self.output_price, self._key())
+
+    def limits(self) -> Limits:
+        host = self.service
+        return Limits(host.concurrency, host.requests_per_minute, self.max_calls, self.max_cost)
+
+    def _key_variable(self) -> str | None:
+        """A key goes only to the address that it belongs with, unless a judge file says so."""
+        if self.api_key_env:
+            return self.api_key_env
+        if self.base_url is None:
+            return self.service.key_variable
+        own_url = os.environ.get(OWN_URL_VARIABLE, "").strip().rstrip("/")
+        return OWN_KEY_VARIABLE if self.base_url == own_url.removesuffix(self.path) else None
+
+    def _key(self) -> str | None:
+        variable = self._key_variable()
+        if variable is None:
+            return None
+        key = os.environ.get(variable, "").strip()
+        if not key:
+            raise WorkbenchError(
+                f"The environment variable {variable} is not set. Put the API key in it before "
+                "starting workbench."
+            )
+        if not (key.isascii() and key.isprintable()):
+            raise WorkbenchError(f"{variable} holds characters that no API key has.")
+        return key
+
+
+def answering_model(reply: dict[str, Any]) -> str | None:
+    model = reply.get("model")
+    return model[:200] if isinstance(model, str) and model else None

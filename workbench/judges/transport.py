@@ -1,0 +1,172 @@
+"""One worker's HTTP connection: it posts, retries, and counts what each reply used."""
+
+import asyncio
+import json
+import ssl
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import httpx
+from tenacity import (
+    AsyncRetrying,
+    RetryCallState,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential_jitter,
+)
+
+from workbench.judges.failures import CallFailedError, TransientError, UnreachableError
+from workbench.judges.hosts import Endpoint
+from workbench.judges.http_errors import checked_body
+from workbench.judges.meter import Meter
+
+MAX_REPLY_BYTES = 20_000_000
+BACKOFF = wait_exponential_jitter(0.5, max=5, jitter=0.25)
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# Local servers take placeholders such as "none", and blanking those would garble replies.
+_SHORTEST_SECRET = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """A request and its reply as they were on the wire, less the headers, which hold the key."""
+
+    url: str
+    request: str
+    status: int | None
+    reply: str
+
+
+def wire_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+class Connection:
+    """Each worker has a client of its own, because a shared pool rescans all its connections."""
+
+    def __init__(
+        self,
+        endpoint: Endpoint | None,
+        meter: Meter,
+        on_exchange: Callable[[Exchange], None] | None = None,
+    ) -> None:
+        self.meter = meter
+        self._endpoint = endpoint
+        self._on_exchange = on_exchange or (lambda _: None)
+        self._client: httpx.AsyncClient | None = None
+        self._reserved = 0
+
+    async def post(self, body: dict[str, Any]) -> dict[str, Any]:
+        assert self._endpoint is not None
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(TransientError),
+            stop=stop_after_attempt(self._endpoint.host.retries + 1),
+            wait=_delay,
+            sleep=self.meter.sleep,
+            reraise=True,
+        )
+        return await retrying(self._attempt, self._endpoint, wire_json(body))
+
+    @contextmanager
+    def reserving(self, calls: int) -> Iterator[None]:
+        """Admit several calls at once, so that no cap falls between those of one verdict."""
+        self.meter.admit(calls)
+        self._reserved = calls
+        try:
+            yield
+        finally:
+            self.meter.settle(self._reserved)
+            self._reserved = 0
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.aclose()
+
+    async def _attempt(self, endpoint: Endpoint, request: str) -> dict[str, Any]:
+        if self._reserved:
+            self._reserved -= 1
+        else:
+            self.meter.admit(1)
+        try:
+            await self.meter.take_turn()
+            started = time.perf_counter()
+            response, text = await self._send(endpoint, request)
+            body = checked_body(endpoint.host, response.status_code, response.headers, text)
+        except TransientError as failure:
+            self.meter.hold_back(failure.retry_after or 0)
+            raise
+        finally:
+            self.meter.settle()
+        self.meter.count_reply(time.perf_counter() - started, *_used(endpoint, body.get("usage")))
+        return body
+
+    async def _send(self, endpoint: Endpoint, request: str) -> tuple[httpx.Response, str]:
+        self._client = self._client or _client(endpoint)
+        title, status, text = endpoint.host.title, None, ""
+        try:
+            async with (
+                asyncio.timeout(endpoint.timeout),
+                self._client.stream(
+                    "POST", endpoint.url, content=request.encode(errors="replace")
+                ) as response,
+            ):
+                status, text = response.status_code, _redacted(await _read(response), endpoint)
+                return response, text
+        except TimeoutError:
+            raise TransientError(f"{title} gave no reply in {endpoint.timeout:g} s.") from None
+        except httpx.ConnectError as error:
+            raise UnreachableError(f"Cannot reach {endpoint.url}: {error}.") from None
+        except httpx.HTTPError as error:
+            raise TransientError(f"The connection broke ({type(error).__name__}).") from None
+        finally:
+            self._on_exchange(Exchange(endpoint.url, request, status, text))
+
+
+def _client(endpoint: Endpoint) -> httpx.AsyncClient:
+    headers = {"Content-Type": "application/json"}
+    if endpoint.key:
+        headers["Authorization"] = f"Bearer {endpoint.key}"
+    may_use_proxy = httpx.URL(endpoint.url).host not in _LOOPBACK
+    return httpx.AsyncClient(headers=headers, verify=_tls(), timeout=None, trust_env=may_use_proxy)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+async def _read(response: httpx.Response) -> str:
+    content = bytearray()
+    async for chunk in response.aiter_bytes():
+        content += chunk
+        if len(content) > MAX_REPLY_BYTES:
+            raise CallFailedError(f"The reply is over {MAX_REPLY_BYTES // 10**6} MB.")
+    return content.decode(errors="replace")
+
+
+def _redacted(text: str, endpoint: Endpoint) -> str:
+    """Some servers repeat the key in their errors."""
+    key = endpoint.key or ""
+    return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET else text
+
+
+def _delay(state: RetryCallState) -> float:
+    failure = state.outcome.exception() if state.outcome else None
+    asked = failure.retry_after if isinstance(failure, TransientError) else None
+    return BACKOFF(state) if asked is None else asked
+
+
+def _used(endpoint: Endpoint, usage: Any) -> tuple[int, int, float | None]:
+    """Input tokens, output tokens and cost, under either protocol's names."""
+    stated = usage.items() if isinstance(usage, dict) else ()
+    figures = {name: n for name, n in stated if isinstance(n, int | float) and 0 <= n < 10**9}
+    sent = int(figures.get("input_tokens", figures.get("prompt_tokens", 0)))
+    received = int(figures.get("output_tokens", figures.get("completion_tokens", 0)))
+    cost = figures.get("cost")
+    if cost is None and sent and endpoint.host.input_price is not None:
+        cost = (sent * endpoint.host.input_price + received * (endpoint.output_price or 0)) / 1e6
+    return sent, received, cost

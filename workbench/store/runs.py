@@ -1,0 +1,186 @@
+"""Queries on runs, and on what a run has still to do."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import fields
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import delete, func, or_, true
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, select, update
+
+from workbench.domain.run import Coverage, JudgeUsage, Run, RunState, Usage
+from workbench.domain.verdict import Status
+from workbench.store.bulk import batches
+from workbench.store.items import ITEM, in_study
+from workbench.store.tables.base import now
+from workbench.store.tables.judges import JudgeRow, RunRow
+from workbench.store.verdicts import VERDICT
+
+LEASE = timedelta(seconds=10)
+"""A run that has been silent this long is taken to have died."""
+
+
+def add_run(session: Session, judge_id: int, coverage: Coverage) -> int:
+    """Start a run in place of any that went silent, which will find out at its next write."""
+    silent = update(RunRow).filter_by(judge_id=judge_id, state=RunState.RUNNING.value)
+    session.exec(silent.values(state=RunState.INTERRUPTED.value))
+    row = RunRow(
+        judge_id=judge_id,
+        state=RunState.RUNNING.value,
+        repeats=coverage.repeats,
+        whole_pool=coverage.whole_pool,
+    )
+    session.add(row)
+    session.flush()
+    return row.id
+
+
+def update_run(session: Session, run_id: int, **values: Any) -> Run | None:
+    """Record progress and a heartbeat. None if the run was taken over or its judge removed."""
+    row = session.get(RunRow, run_id)
+    if row is None or row.state != RunState.RUNNING:
+        return None
+    return _run(row.sqlmodel_update({**values, "heartbeat_at": now()}))
+
+
+def live_heartbeat(session: Session, judge_id: int) -> datetime | None:
+    """The last sign of life of this judge version's run, if it may still be going."""
+    query = select(RunRow).filter_by(judge_id=judge_id, state=RunState.RUNNING.value)
+    row = session.exec(query).first()
+    return row.heartbeat_at if row and not _is_silent(row) else None
+
+
+def request_cancel(session: Session, judge_id: int) -> None:
+    running = update(RunRow).filter_by(judge_id=judge_id, state=RunState.RUNNING.value)
+    session.exec(running.values(cancel_requested=True))
+
+
+def latest_runs(session: Session, study_id: int) -> dict[int, Run]:
+    """The newest run of each judge version that has one, by judge id."""
+    return {row.judge_id: _run(row) for row in _rows(session, study_id)}
+
+
+def usage_by_judge(session: Session, study_id: int) -> dict[int, JudgeUsage]:
+    """Calls, tokens, cost and latency of each judge version that was run here, by judge id."""
+    by_judge: dict[int, list[RunRow]] = {}
+    for row in _rows(session, study_id):
+        by_judge.setdefault(row.judge_id, []).append(row)
+    usage = {}
+    for judge_id, rows in by_judge.items():
+        columns = {f.name: [getattr(row, f.name) for row in rows] for f in fields(Usage)}
+        sums: dict[str, Any] = {
+            name: None if None in values else sum(values) for name, values in columns.items()
+        }
+        usage[judge_id] = JudgeUsage(**sums, items=_items_judged(session, judge_id))
+    return usage
+
+
+def covered_items(
+    session: Session, study_id: int, *, whole_pool: bool, whole_groups: bool
+) -> list[tuple[int, str, bool]]:
+    """The row id, id and pairedness of each item that a run covers, in import order."""
+    query = select_columns(ITEM.c.id, ITEM.c.external_id, ITEM.c.is_pair).order_by(ITEM.c.id)
+    covered = [true() if whole_pool else ITEM.c.in_sample == true()]
+    if whole_groups:
+        groups = select_columns(ITEM.c.group).where(*in_study(study_id, True)).correlate(None)
+        covered.append(ITEM.c.group.in_(groups))
+    rows = session.connection().execute(query.where(*in_study(study_id), or_(*covered)))
+    return [(row.id, row.external_id, row.is_pair) for row in rows]
+
+
+def trial_items(
+    session: Session, study_id: int, *, pairs: Collection[bool], limit: int
+) -> list[int]:
+    """Row ids from the sample that the lead may look at, with each group's together."""
+    query = select_columns(ITEM.c.id).where(
+        *in_study(study_id, True), ITEM.c.held_out != true(), ITEM.c.is_pair.in_(pairs)
+    )
+    return list(session.scalars(query.order_by(ITEM.c.group, ITEM.c.shuffle_key).limit(limit)))
+
+
+def answered_slots(session: Session, judge_id: int) -> list[tuple[str, int, str, int]]:
+    """Item id, criterion id, order and repeat of each verdict that need not be asked again."""
+    unanswered = set(_unanswered(session, judge_id))
+    columns = ITEM.c.external_id, *VERDICT.c["criterion_id", "order", "repeat", "id"]
+    query = select_columns(*columns).join_from(VERDICT, ITEM).where(VERDICT.c.judge_id == judge_id)
+    return [row[:4] for row in session.connection().execute(query) if row.id not in unanswered]
+
+
+def clear_unanswered(session: Session, judge_id: int, slots: Collection[tuple[Any, ...]]) -> None:
+    """Make room for answers in these (item row id, criterion id, order, repeat) slots."""
+    for batch in batches({slot[0] for slot in slots}):
+        found = _unanswered(session, judge_id, VERDICT.c.item_id.in_(batch))
+        if stale := [row_id for row_id, slot in found.items() if slot in slots]:
+            session.connection().execute(delete(VERDICT).where(VERDICT.c.id.in_(stale)))
+
+
+def status_counts(session: Session, judge_id: int) -> Counter[Status]:
+    query = select_columns(VERDICT.c.status, func.count()).where(VERDICT.c.judge_id == judge_id)
+    rows = session.connection().execute(query.group_by(VERDICT.c.status))
+    return Counter({Status(status): count for status, count in rows})
+
+
+def common_failures(session: Session, judge_id: int, limit: int) -> list[tuple[Status, str, int]]:
+    """The most frequent reasons for a skipped or failed verdict, held-out items aside."""
+    reason = VERDICT.c["status", "rationale"]
+    query = (
+        select_columns(*reason, func.count())
+        .join_from(VERDICT, ITEM)
+        .where(VERDICT.c.judge_id == judge_id, ITEM.c.held_out != true())
+        .where(VERDICT.c.status.not_in([Status.OK.value, Status.ABSTAINED.value]))
+        .group_by(*reason)
+        .order_by(func.count().desc(), *reason)
+    )
+    rows = session.connection().execute(query.limit(limit))
+    return [(Status(status), rationale, count) for status, rationale, count in rows]
+
+
+def set_definition(session: Session, judge_id: int, definition: dict[str, Any]) -> None:
+    """Keep the latest of the settings that are no part of the version, such as the caps."""
+    session.get_one(JudgeRow, judge_id).definition = definition
+
+
+def delete_judge(session: Session, judge_id: int) -> None:
+    session.exec(delete(JudgeRow).where(col(JudgeRow.id) == judge_id))
+
+
+def _unanswered(session: Session, judge_id: int, *conditions: Any) -> dict[int, tuple[Any, ...]]:
+    columns = VERDICT.c["item_id", "criterion_id", "order", "repeat", "id", "details"]
+    query = select_columns(*columns).where(
+        VERDICT.c.judge_id == judge_id, VERDICT.c.status == Status.ERROR.value, *conditions
+    )
+    rows = session.connection().execute(query)
+    return {row.id: row[:4] for row in rows if row.details.get("unanswered")}
+
+
+def _items_judged(session: Session, judge_id: int) -> int:
+    judged = select_columns(*VERDICT.c["item_id", "repeat"]).distinct()
+    judged = judged.where(VERDICT.c.judge_id == judge_id, VERDICT.c.status != Status.SKIPPED.value)
+    return session.scalar(select_columns(func.count()).select_from(judged.subquery())) or 0
+
+
+def _rows(session: Session, study_id: int) -> list[RunRow]:
+    query = select(RunRow).join(JudgeRow).where(JudgeRow.study_id == study_id)
+    return list(session.exec(query.order_by(col(RunRow.id))))
+
+
+def _is_silent(row: RunRow) -> bool:
+    return now() - row.heartbeat_at > LEASE
+
+
+def _run(row: RunRow) -> Run:
+    has_died = row.state == RunState.RUNNING and _is_silent(row)
+    return Run(
+        id=row.id,
+        judge_id=row.judge_id,
+        state=RunState.INTERRUPTED if has_died else RunState(row.state),
+        coverage=Coverage(row.repeats, row.whole_pool),
+        total=row.total,
+        done=row.done,
+        usage=Usage(**{field.name: getattr(row, field.name) for field in fields(Usage)}),
+        message=row.message,
+        notes=tuple(row.notes),
+        cancel_requested=row.cancel_requested,
+    )

@@ -1,0 +1,1 @@
+"""Adding judges, running them on a study, and following their runs."""

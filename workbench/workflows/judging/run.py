@@ -1,0 +1,133 @@
+"""Running a judge on a study: one process at a time, saving verdicts as they arrive."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import JudgeVersion
+from workbench.domain.run import Coverage, Run, RunState
+from workbench.domain.verdict import Verdict
+from workbench.judges.base import Judge
+from workbench.judges.runner import Progress, run_cases
+from workbench.store import runs, verdicts
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.judging.work import Assignment, assign, find_work
+
+HEARTBEAT_SECONDS = 1.0
+
+
+def run_judge(
+    access: StudyAccess,
+    judge: Judge,
+    coverage: Coverage,
+    on_progress: Callable[[Run], None] = lambda _: None,
+) -> tuple[JudgeVersion, Run]:
+    """Ask for every verdict that this version of the judge lacks, and return how it ended."""
+    sitting = _Sitting(access, judge, coverage)
+    try:
+        return sitting.version, sitting.carry_out(on_progress)
+    finally:
+        sitting.forget_if_empty()
+
+
+def start_judge(access: StudyAccess, judge: Judge, coverage: Coverage) -> JudgeVersion:
+    """Like `run_judge`, on a thread that outlives the caller. Its outcome is in the store."""
+    sitting = _Sitting(access, judge, coverage)
+
+    def carry_out() -> None:
+        with suppress(WorkbenchError):
+            sitting.carry_out(lambda _: None)
+
+    threading.Thread(target=carry_out, name="run", daemon=True).start()
+    return sitting.version
+
+
+class _Sitting:
+    """A run that this process holds, from the moment it is constructed."""
+
+    def __init__(self, access: StudyAccess, judge: Judge, coverage: Coverage) -> None:
+        judge.endpoint()
+        with access.read() as transaction:
+            assignment = assign(transaction, judge)
+            find_work(transaction, assignment, coverage)
+        self._access = access
+        self.version, self._run_id = _claim(access, assignment, coverage)
+        # Only now is it certain that nobody else is adding verdicts.
+        with access.read() as transaction:
+            self._work = find_work(transaction, assignment, coverage)
+        self._done = self._work.done
+        self._cancel = threading.Event()
+        self._written_at = 0.0
+        self._write([], total=self._work.total)
+
+    def carry_out(self, on_progress: Callable[[Run], None]) -> Run:
+        def on_tick(arrived: list[Verdict], progress: Progress) -> None:
+            if arrived or time.monotonic() - self._written_at >= HEARTBEAT_SECONDS:
+                on_progress(self._write(arrived, **_columns(progress)))
+
+        judge, cases = self._work.assignment.judge, self._work.cases(self._access)
+        try:
+            outcome = run_cases(judge, cases, on_tick, cancel=self._cancel)
+        except BaseException as error:
+            message = str(error) if isinstance(error, WorkbenchError) else ""
+            with suppress(WorkbenchError):
+                self._write([], state=RunState.INTERRUPTED.value, message=message)
+            raise
+        return self._write([], **_columns(outcome))
+
+    def forget_if_empty(self) -> None:
+        """A version with no verdicts would hide an earlier one, as the newest of its name."""
+        with suppress(WorkbenchError), self._access.write() as (session, _, _):
+            in_use = runs.live_heartbeat(session, self.version.id)
+            if not in_use and not runs.status_counts(session, self.version.id):
+                runs.delete_judge(session, self.version.id)
+
+    def _write(self, arrived: list[Verdict], **columns: Any) -> Run:
+        work, criterion_ids = self._work, self._work.assignment.criterion_ids
+        rows = [
+            (work.row_ids[verdict.item_id], criterion_ids[verdict.criterion], verdict)
+            for verdict in arrived
+            if verdict.slot not in work.saved
+        ]
+        has_ended = columns.get("state", RunState.RUNNING) != RunState.RUNNING
+        with self._access.write(changes=bool(rows) or has_ended) as (session, _, _):
+            run = runs.update_run(session, self._run_id, done=self._done + len(rows), **columns)
+            if run is None:
+                raise WorkbenchError("Another process has taken this run over, or removed it.")
+            slots = {(item, criterion, v.order or "", v.repeat) for item, criterion, v in rows}
+            runs.clear_unanswered(session, self.version.id, slots)
+            verdicts.add_verdicts(session, self.version.id, rows)
+        self._done, self._written_at = run.done, time.monotonic()
+        if run.cancel_requested:
+            self._cancel.set()
+        return run
+
+
+def _claim(
+    access: StudyAccess, assignment: Assignment, coverage: Coverage
+) -> tuple[JudgeVersion, int]:
+    """Take the run. If another holds it, watch its heartbeat to tell a live one from a crash."""
+    name, definition = assignment.judge.name, assignment.judge.definition()
+    first_seen = None
+    while True:
+        with access.write(changes=first_seen is None) as (session, study, _):
+            version = verdicts.ensure_judge(session, study.id, name, assignment.version, definition)
+            heartbeat = runs.live_heartbeat(session, version.id)
+            if heartbeat is None:
+                runs.set_definition(session, version.id, definition)
+                return version, runs.add_run(session, version.id, coverage)
+        first_seen = first_seen or heartbeat
+        if heartbeat != first_seen:
+            raise WorkbenchError(
+                f'"{name}" is already running on this study. The Judges page shows its progress.'
+            )
+        time.sleep(HEARTBEAT_SECONDS / 2)
+
+
+def _columns(progress: Progress) -> dict[str, Any]:
+    outcome = {"state": progress.state.value, "message": progress.message}
+    return {**asdict(progress.usage), **outcome, "notes": list(progress.notes)}

@@ -1,0 +1,89 @@
+"""Looking before paying: a judge on three items, and the size of the whole run."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.phrases import counted
+from workbench.domain.rubric import Kind
+from workbench.domain.run import Coverage
+from workbench.domain.verdict import Verdict
+from workbench.judges.base import Judge
+from workbench.judges.runner import Progress, plan_cases, run_cases
+from workbench.judges.transport import Exchange
+from workbench.store import runs
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.judging.work import assign, find_work, read_items
+
+TRIAL_SIZE = 3
+_ITEMS_FOR_GROUPS = 200
+_ITEMS_FOR_FORECAST = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """Nothing of it is stored, so drafts of a judge do not pile up as versions."""
+
+    items: list[Item]
+    verdicts: list[Verdict]
+    exchanges: list[Exchange]
+    outcome: Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    verdicts: int
+    """Those still to be asked for."""
+    saved: int
+    calls: int
+    is_exact: bool
+    """False where the calls were worked out from the first items of many."""
+
+    @property
+    def sentence(self) -> str:
+        if not self.verdicts:
+            return f"Nothing is left to ask: {counted(self.saved, 'verdict')} already saved."
+        calls = f"{'' if self.is_exact else 'about '}{counted(self.calls, 'call')}"
+        kept = f" It keeps the {self.saved:,} already saved." if self.saved else ""
+        return (
+            f"The run will take {calls if self.calls else 'no calls to a server'} "
+            f"for {counted(self.verdicts, 'verdict')}.{kept}"
+        )
+
+
+def try_judge(access: StudyAccess, judge: Judge) -> Trial:
+    """Judge three items of the sample, or three groups, none of them held out."""
+    with access.read() as transaction:
+        assignment = assign(transaction, judge)
+        judge, criteria = assignment.judge, list(assignment.criteria.values())
+        row_ids = runs.trial_items(
+            transaction.session,
+            transaction.study.id,
+            pairs={criterion.kind is Kind.PAIRWISE for criterion in criteria},
+            limit=_ITEMS_FOR_GROUPS if judge.needs_whole_groups else TRIAL_SIZE,
+        )
+    if not row_ids:
+        raise WorkbenchError("The sample has no item that fits the judge's criteria.")
+    items = list(read_items(access, row_ids))
+    cases = plan_cases(judge, items, criteria, shown_metadata=assignment.shown_metadata)
+    verdicts: list[Verdict] = []
+    exchanges: list[Exchange] = []
+    outcome = run_cases(
+        judge,
+        islice(cases, TRIAL_SIZE if judge.needs_whole_groups else None),
+        lambda arrived, _: verdicts.extend(arrived),
+        on_exchange=exchanges.append,
+    )
+    judged = {verdict.item_id for verdict in verdicts}
+    return Trial([item for item in items if item.id in judged], verdicts, exchanges, outcome)
+
+
+def forecast(access: StudyAccess, judge: Judge, coverage: Coverage) -> Forecast:
+    """The calls that a run would make if none had to be retried."""
+    with access.read() as transaction:
+        work = find_work(transaction, assign(transaction, judge), coverage)
+    limit = None if judge.needs_whole_groups else _ITEMS_FOR_FORECAST
+    calls = sum(map(judge.calls_for, work.cases(access, limit)))
+    scale = max(1.0, len(work.row_ids) / limit) if limit else 1
+    return Forecast(work.total - work.done, work.done, round(calls * scale), scale == 1)
