@@ -1,5 +1,73 @@
 """The report command."""
 
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from workbench.cli.common import StudyName, open_study, say
+from workbench.domain.errors import WorkbenchError
+
 commands = typer.Typer()
+
+
+@commands.command()
+def report(
+    context: typer.Context,
+    study: StudyName,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Write one file that opens offline."),
+    ] = None,
+    criterion: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Report on this criterion alone.")
+    ] = None,
+    judge: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="NAME or NAME@VERSION. Repeat it to compare judges."),
+    ] = None,
+    slice_by: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--slice",
+            metavar="COLUMN",
+            help="Show agreement for each value of a column. It may be repeated.",
+            show_default="columns with few values",
+        ),
+    ] = None,
+    bands: Annotated[
+        str | None,
+        typer.Option(
+            metavar="EDGES",
+            help="The edges of the probability bands.",
+            show_default="0.1,0.3,0.5,0.7,0.9",
+        ),
+    ] = None,
+) -> None:
+    """Say how far people agree, how far each judge agrees with them, and what it may decide."""
+    from workbench.cli.report_text import print_report
+    from workbench.workflows.report.as_json import to_json
+    from workbench.workflows.report.calibration import DEFAULT_EDGES, read_edges
+    from workbench.workflows.report.stored import load_report
+
+    found = load_report(
+        open_study(context, study),
+        criterion=criterion,
+        judges=judge or (),
+        slice_by=slice_by or (),
+        edges=DEFAULT_EDGES if bands is None else read_edges(bands),
+    )
+    if html:
+        from workbench.web.report_html import to_html
+
+        try:
+            html.write_bytes(to_html(found))
+        except OSError as error:
+            raise WorkbenchError(f"Cannot write {html}: {error.strerror}.") from error
+        say(f"Wrote {html}.")
+    if as_json:
+        typer.echo(json.dumps(to_json(found), indent=2, allow_nan=False))
+    elif not html:
+        print_report(found)

@@ -69,7 +69,8 @@ def pass_value(answer: Answer, criterion: Criterion, basis: Basis) -> float | No
         return _confidence(answer, basis)
     if basis is Basis.PROBABILITY:
         if answer.probability is not None and criterion.kind is Kind.BINARY:
-            return answer.probability if "yes" in criterion.passing else 1 - answer.probability
+            yes_passes = "yes" in criterion.passing
+            return answer.probability if yes_passes else _complement(answer.probability)
         return answer.probability
     if basis is Basis.LEVEL:
         return answer.level
@@ -96,7 +97,12 @@ def _confidence(answer: Answer, basis: Basis) -> float | None:
         return float(answer.label != "tie")
     if basis is not Basis.PROBABILITY or answer.probability is None:
         return None
-    return {"a": answer.probability, "b": 1 - answer.probability, "tie": 0.0}[answer.label]
+    return {"a": answer.probability, "b": _complement(answer.probability), "tie": 0.0}[answer.label]
+
+
+def _complement(probability: float) -> float:
+    # In floating point 1 - 0.07 falls short of 0.93, and would miss a threshold set there.
+    return round(1 - probability, 15)
 
 
 def _completed(answer: Answer, criterion: Criterion) -> Answer:

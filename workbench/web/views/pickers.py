@@ -7,7 +7,13 @@ import streamlit as st
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.rubric import Criterion
 from workbench.web import navigation, text, visit
-from workbench.workflows.evidence import Judged, judges_of, load_judged
+from workbench.workflows.evidence import (
+    Judged,
+    judge_names,
+    judges_of,
+    judges_of_study,
+    load_judged,
+)
 from workbench.workflows.rubric import current_rubric
 
 
@@ -23,12 +29,7 @@ def pick_criterion() -> Criterion:
 
 def pick_judge(criterion: Criterion) -> JudgeVersion | None:
     """None while no judge has answered the criterion. Older versions are listed last."""
-    newest: dict[str, JudgeVersion] = {}
-    versions = visit.cached(judges_of, criterion.name)
-    for judge in versions:
-        newest[judge.name] = judge
-    older = {judge.reference: judge for judge in reversed(versions) if newest[judge.name] != judge}
-    offered = newest | older
+    offered = judge_names(visit.cached(judges_of, criterion.name))
     return offered[_remembered_choice("Judge", list(offered))] if offered else None
 
 
@@ -42,6 +43,16 @@ def pick_judged() -> Judged:
         navigation.link_to("judges", "Run a judge")
         st.stop()
     return visit.cached(load_judged, criterion.name, judge.reference)
+
+
+def pick_any_judge() -> JudgeVersion:
+    """A judge of any criterion. Stops the page while the study has none."""
+    offered = judge_names(visit.cached(judges_of_study))
+    if not offered:
+        text.headline("The study has no judge yet.")
+        navigation.link_to("judges", "Run a judge")
+        st.stop()
+    return offered[_remembered_choice("Judge", list(offered))]
 
 
 def _remembered_choice(label: str, options: Sequence[str]) -> str:

@@ -10,7 +10,9 @@ from workbench.workflows.evidence.frames import (
     with_judge,
 )
 from workbench.workflows.evidence.stored import (
+    judge_names,
     judges_of,
+    judges_of_study,
     load_evidence,
     load_judged,
     read_evidence,
@@ -23,7 +25,9 @@ __all__ = [
     "codes",
     "gather_evidence",
     "judge_answers",
+    "judge_names",
     "judges_of",
+    "judges_of_study",
     "load_evidence",
     "load_judged",
     "read_evidence",

@@ -1,5 +1,7 @@
 """Evidence from the database. `read_` works inside a transaction, and `load_` opens one."""
 
+from collections.abc import Sequence
+
 from sqlmodel import Session
 
 from workbench.domain.judge import JudgeVersion, pick_judge
@@ -16,6 +18,17 @@ def judges_of(access: StudyAccess, criterion: str | None) -> list[JudgeVersion]:
     with access.read() as (session, study, _):
         criterion_id, _criterion = _current(session, study, criterion)
         return judges_on(session, study.id, criterion_id)
+
+
+def judges_of_study(access: StudyAccess) -> list[JudgeVersion]:
+    with access.read() as (session, study, _):
+        return verdicts.all_judges(session, study.id)
+
+
+def judge_names(versions: Sequence[JudgeVersion]) -> dict[str, JudgeVersion]:
+    """Each judge's newest version under its bare name, then older ones as `NAME@VERSION`."""
+    newest = {judge.name: judge for judge in versions}
+    return newest | {j.reference: j for j in reversed(versions) if newest[j.name] != j}
 
 
 def load_evidence(access: StudyAccess, criterion: str | None) -> Evidence:

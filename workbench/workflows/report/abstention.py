@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from workbench.domain.answer import Basis
 from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.verdict import Status
@@ -33,21 +34,20 @@ def abstention(judged: Judged, middle: tuple[float, float] = DEFAULT_MIDDLE) -> 
     settled = items[items["human_passed" if on_passing else "human_label"].notna()]
     declined = settled[settled["status"] == Status.ABSTAINED]
     matched = match(judged, on_passing)
-    has_probabilities = bool(matched.items["probability"].notna().any())
+    has_probabilities = judged.basis is Basis.PROBABILITY and not matched.items.empty
     if declined.empty and not has_probabilities:
         return None
-    # The bands are on the pass value, which mirrors P(yes) where "no" passes.
-    probability = matched.items["probability"]
-    if judged.criterion.passing == ("no",):
-        probability = 1 - probability
-    unsure = probability.round(12).between(*middle, inclusive="left").to_numpy()
+    probability = matched.items["pass_value" if on_passing else "probability"]
+    unsure = probability.between(*middle, inclusive="left").to_numpy() & has_probabilities
     decided = matched.where(~unsure)
     asked = pd.concat([matched.items, declined])
     abstained = proportion([*unsure, *[True] * len(declined)], **sampling(asked))
     design = sampling(decided.items)
     accuracy = proportion(decided.agrees, if_empty="The judge decided no item.", **design)
     return Abstention(
-        headline=_headline(judged.judge.name, abstained, accuracy),
+        headline=_headline(
+            judged.judge.name, abstained, accuracy, middle if has_probabilities else None
+        ),
         middle=middle if has_probabilities else None,
         abstained=abstained,
         accuracy=accuracy,
@@ -55,11 +55,16 @@ def abstention(judged: Judged, middle: tuple[float, float] = DEFAULT_MIDDLE) -> 
     )
 
 
-def _headline(name: str, abstained: Estimate, accuracy: Estimate) -> str:
+def _headline(
+    name: str, abstained: Estimate, accuracy: Estimate, middle: tuple[float, float] | None
+) -> str:
+    rule = (
+        "Counting a probability from {:g} to {:g} as no answer, ".format(*middle) if middle else ""
+    )
     if accuracy.value is None:
-        return f"{name} abstains on every one of {counted(abstained.n, 'item')}."
+        return f"{rule}{name} abstains on every one of {counted(abstained.n, 'item')}."
     return (
-        f"{name} abstains on {with_interval(abstained, percent)} of items. On the "
+        f"{rule}{name} abstains on {with_interval(abstained, percent)} of items. On the "
         f"{accuracy.n:,} that it decides, it agrees with people on "
         f"{with_interval(accuracy, percent)}."
     )

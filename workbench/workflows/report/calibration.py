@@ -110,6 +110,15 @@ def calibration(judged: Judged) -> Calibration | None:
     )
 
 
+def why_no_calibration(judged: Judged) -> str:
+    name = judged.judge.name
+    if judged.items["judge_label"].notna().any() and judged.basis in (None, Basis.LABEL):
+        return f"{name} gives only labels, so it has no probabilities or scores to check."
+    if not _has_outcome(judged) and not judged.criterion.levels:
+        return f'Say which answers to "{judged.criterion.name}" pass, to check its numbers.'
+    return f"No item has both a consensus and a probability or score from {name} yet."
+
+
 def _has_outcome(judged: Judged) -> bool:
     return bool(judged.criterion.passing) or judged.criterion.kind is Kind.PAIRWISE
 
@@ -126,8 +135,7 @@ def _forecasts(judged: Judged) -> pd.DataFrame:
 
 
 def _band_of(rows: pd.DataFrame, edges: Sequence[float]) -> Ints:
-    # Rounded, because 1 - 0.9 falls a hair short of 0.1.
-    return np.searchsorted(edges[1:-1], rows["value"].to_numpy().round(12), side="right")
+    return np.searchsorted(edges[1:-1], rows["value"].to_numpy(), side="right")
 
 
 def _band(low: float, high: float, rows: pd.DataFrame) -> Band:

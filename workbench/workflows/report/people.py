@@ -41,6 +41,7 @@ class Individual:
     answered: int
     agreement: Estimate
     kappa: Estimate
+    tie_breaker: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,7 @@ def people_report(evidence: Evidence) -> People:
         headline=_headline(overall, poor, len(labelled)),
         poor=poor,
         pairs=_pairs(both, answered, criterion),
-        individuals=_individuals(both, answered, classes),
+        individuals=_individuals(both, answered, classes, tie_breakers(votes)),
         alpha=overall,
         labelled=len(labelled),
         unlabelled=len(items) - len(labelled),
@@ -116,6 +117,22 @@ def votes_of(evidence: Evidence) -> pd.DataFrame:
     )
 
 
+def tie_breakers(votes: pd.DataFrame) -> list[str]:
+    """People who mostly answered where others were split, which people seldom are elsewhere."""
+    on_item = votes.groupby("row")["code"]
+    answers, different = on_item.transform("size"), on_item.transform("nunique")
+    alone = votes.groupby(["row", "code"])["code"].transform("size").eq(1)
+    others_split = different - alone > 1
+    shared = votes.assign(split=different > 1)[answers > 1].drop_duplicates("row")
+    found = []
+    for name, share in others_split.groupby(votes["annotator"]).mean().items():
+        if share > 0.5:
+            elsewhere = ~shared["row"].isin(votes.loc[votes["annotator"] == name, "row"])
+            if shared.loc[elsewhere, "split"].mean() < share / 4:
+                found.append(str(name))
+    return found
+
+
 def _pairs(both: pd.DataFrame, answered: pd.Series, criterion: Criterion) -> list[Pair]:
     classes = len(criterion.labels)
     once = both[both["annotator"] < both["annotator_other"]]
@@ -137,7 +154,9 @@ def _pairs(both: pd.DataFrame, answered: pd.Series, criterion: Criterion) -> lis
     return sorted(pairs, key=lambda pair: -pair.kappa.n)
 
 
-def _individuals(both: pd.DataFrame, answered: pd.Series, classes: int) -> list[Individual]:
+def _individuals(
+    both: pd.DataFrame, answered: pd.Series, classes: int, tie_breaking: list[str]
+) -> list[Individual]:
     """`n` counts comparisons here, so an item that two others answered counts twice."""
     places = both.groupby("annotator").indices
     individuals = []
@@ -150,6 +169,7 @@ def _individuals(both: pd.DataFrame, answered: pd.Series, classes: int) -> list[
                 answered=count,
                 agreement=proportion(same, if_empty="Nobody else answered their items.", **design),
                 kappa=kappa(rows["code"], rows["code_other"], classes, **design),
+                tie_breaker=name in tie_breaking,
             )
         )
     return individuals

@@ -12,7 +12,7 @@ from workbench.stats.alt_test import DEFAULT_EPSILON, Contest, contests
 from workbench.stats.design import Ints
 from workbench.stats.kappa import kappa
 from workbench.workflows.evidence import Judged, codes, sampling
-from workbench.workflows.report.people import votes_of
+from workbench.workflows.report.people import tie_breakers, votes_of
 
 _PASSING_RATE = 0.5
 _RECOMMENDED_PEOPLE = 3
@@ -41,7 +41,7 @@ class AltTest:
     uninformative: bool
     """Whether the control passes too: a judge that always gives people's commonest label."""
     indicative: bool
-    """Whether there were fewer people than the test's authors recommend."""
+    """Whether there were under three people, or one of them mostly broke ties."""
     control_winning_rate: float
     annotators: list[Rival]
     left_out: list[str]
@@ -74,14 +74,16 @@ def alt_test(judged: Judged, epsilon: float = DEFAULT_EPSILON) -> AltTest | None
             Rival(name, contest.n, contest.advantage, contest.p_value, contest.won, with_judge)
         )
     rate = fmean(rival.won for rival in rivals)
+    headline = _headline(judged.judge.name, rivals, control_rate, criterion.labels[commonest])
+    doubt = _doubt([rival.name for rival in rivals], tie_breakers(votes))
     return AltTest(
-        headline=_headline(judged.judge.name, rivals, control_rate, criterion.labels[commonest]),
+        headline=f"{headline} {doubt}" if doubt else headline,
         winning_rate=rate,
         advantage=fmean(rival.advantage for rival in rivals),
         epsilon=epsilon,
         passed=rate >= _PASSING_RATE,
         uninformative=control_rate >= _PASSING_RATE,
-        indicative=len(rivals) < _RECOMMENDED_PEOPLE,
+        indicative=doubt is not None,
         control_winning_rate=control_rate,
         annotators=rivals,
         left_out=sorted(set(names) - {rival.name for rival in rivals}),
@@ -92,14 +94,21 @@ def _headline(name: str, rivals: list[Rival], control_rate: float, commonest: st
     wins = sum(rival.won for rival in rivals)
     score = f"it held its own against {wins} of {counted(len(rivals), 'person', 'people')}"
     if wins < _PASSING_RATE * len(rivals):
-        sentence = f"{name} has not been shown to be as good as a second person: {score}."
-    elif control_rate >= _PASSING_RATE:
-        sentence = (
+        return f"{name} has not been shown to be as good as a second person: {score}."
+    if control_rate >= _PASSING_RATE:
+        return (
             f"The test is uninformative here: {name} passes, "
             f'but so does a judge that always answers "{commonest}".'
         )
-    else:
-        sentence = f"{name} could stand in for a second person: {score}."
-    if len(rivals) < _RECOMMENDED_PEOPLE:
-        sentence += " With only two people this is an indication, so go by the kappas."
-    return sentence
+    return f"{name} passes the test of standing in for a second person: {score}."
+
+
+def _doubt(people: list[str], tie_breaking: list[str]) -> str | None:
+    if easy := [name for name in people if name in tie_breaking]:
+        return (
+            f"This is only an indication, because {' and '.join(easy)} mostly broke ties, "
+            "where any answer matches someone. Go by the kappas."
+        )
+    if len(people) < _RECOMMENDED_PEOPLE:
+        return "With two people this is only an indication. Go by the kappas."
+    return None

@@ -32,14 +32,18 @@ class Slice:
     single_order_accuracy: Estimate | None
 
 
+def few_valued(columns: pd.DataFrame) -> list[str]:
+    """The columns that are worth slicing by without being asked."""
+    return [name for name in columns.columns if 2 <= _names(columns[name]).nunique() <= FEW_VALUES]
+
+
 def slice_names(column: pd.Series) -> pd.Series:
     """The slice of each item, by item id. An item with a list is in a slice for each entry.
 
     Many different numbers become ranges, and other values past the commonest few are pooled.
     """
-    values = column.explode()
-    numbers = pd.to_numeric(values.map(_name), errors="coerce")
-    names = values.map(_name).astype("str")
+    names = _names(column)
+    numbers = pd.to_numeric(names, errors="coerce")
     if np.isfinite(numbers).eq(names != EMPTY).all() and numbers.nunique() > FEW_VALUES:
         ranges = numbers.groupby(pd.qcut(numbers, _RANGES, labels=False, duplicates="drop").array)
         low, high = (ranges.transform(end).map("{:,.10g}".format) for end in ("min", "max"))
@@ -81,7 +85,7 @@ def slices(judged: Judged, names: pd.Series) -> list[Slice]:
 
 
 def mistakes_in_slice(judged: Judged, names: pd.Series, value: str) -> list[int]:
-    matched = match(judged, only_passes_or_fails(judged))
+    matched = _open(match(judged, only_passes_or_fails(judged)))
     inside = matched.items.index.isin(names.index[names == value])
     return matched.items.index[inside & ~matched.agrees].tolist()
 
@@ -90,7 +94,13 @@ def _open(matched: Matched) -> Matched:
     return matched.where(~matched.items["held_out"].to_numpy())
 
 
+def _names(column: pd.Series) -> pd.Series:
+    return column.explode().map(_name).astype("str")
+
+
 def _name(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip() or EMPTY
     if isinstance(value, dict | list | bool):
         return json.dumps(value, ensure_ascii=False)
-    return EMPTY if pd.isna(value) else str(value).strip() or EMPTY
+    return EMPTY if pd.isna(value) else str(value)

@@ -1,0 +1,44 @@
+import streamlit as st
+
+from workbench.domain.policy import DEFAULT_MAX_ERROR
+from workbench.web import navigation, text
+from workbench.web.views.pickers import pick_criterion
+from workbench.web.views.report.common import (
+    people_on,
+    show_ending,
+    show_opening,
+    wants_pass_or_fail,
+)
+from workbench.web.views.report.comparison import compared, pick_judges, show_comparison
+
+st.title("Compare")
+opening = st.container()
+controls = st.container(horizontal=True)
+with controls:
+    criterion = pick_criterion()
+judges = pick_judges(criterion)
+people, caveats = people_on(criterion)
+
+if len(judges) < 2:
+    with opening:
+        text.headline("A comparison needs two judges, or two versions of one.")
+    navigation.link_to("judges", "Run another judge")
+    st.stop()
+if not people.labelled:
+    with opening:
+        text.headline("Nobody has labelled an item yet, so there is nothing to compare judges on.")
+    navigation.link_to("team", "Invite annotators")
+    st.stop()
+
+with controls:
+    reference = st.selectbox("Gaps from", judges, index=None, placeholder="The best", width=280)
+    limit = st.number_input("Error limit (%)", 1, 50, round(100 * DEFAULT_MAX_ERROR), width=150)
+    on_passing = wants_pass_or_fail(criterion)
+comparison, on_judges = compared(criterion, judges, on_passing, reference, limit / 100)
+with opening:
+    show_opening(comparison.headline, people, caveats + on_judges)
+    if people.poor:
+        text.prose(comparison.headline)
+show_comparison(comparison)
+show_ending(caveats + on_judges)
+navigation.link_to("thresholds", "Choose what a judge may decide alone")

@@ -1,0 +1,53 @@
+"""The report in a terminal."""
+
+import re
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from workbench.workflows.report.agreement import Scorecard
+from workbench.workflows.report.outline import Heading, Paragraph, outline, provenance
+from workbench.workflows.report.tables import Table, confusion_table
+from workbench.workflows.report.whole import Report
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_STYLES = {"lead": "bold", "plain": "", "note": "dim", "warning": "yellow"}
+_WIDTH_IN_A_FILE = 200
+
+
+def print_report(report: Report) -> None:
+    console = Console()
+    if not console.is_terminal:
+        console.width = _WIDTH_IN_A_FILE
+    ending = [Heading(2, "What was measured"), *provenance(report)] if report.criteria else []
+    for block in [*outline(report), *ending]:
+        match block:
+            case Heading(level, text):
+                console.print(_text(f"\n{'#' * level} {text}", "bold cyan"), soft_wrap=True)
+            case Paragraph(text, style):
+                mark = "Warning: " if style == "warning" else ""
+                console.print(_text(mark + text, _STYLES[style]), soft_wrap=True)
+            case Scorecard():
+                _print_table(console, confusion_table(block))
+            case Table():
+                _print_table(console, block)
+
+
+def _print_table(console: Console, table: Table) -> None:
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, kind in table.frame.dtypes.items():
+        drawn.add_column(
+            _text(str(column)), justify="right" if kind == "int64" else "left", overflow="fold"
+        )
+    for row in table.frame.itertuples(index=False):
+        drawn.add_row(*(_text(cell if isinstance(cell, str) else f"{cell:,}") for cell in row))
+    console.print("", drawn)
+    if table.note:
+        console.print(_text(table.note, "dim"), soft_wrap=True)
+
+
+def _text(text: str, style: str = "") -> Text:
+    """A user's words carry no markup, and no escape codes."""
+    return Text(_CONTROL.sub(" ", text), style)

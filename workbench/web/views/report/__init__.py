@@ -1,0 +1,1 @@
+"""The pieces of the Agreement, Calibration and Compare pages."""

@@ -1,0 +1,97 @@
+"""A judge against a second person, against itself, and on each slice of the items."""
+
+import pandas as pd
+import streamlit as st
+
+from workbench.domain.phrases import counted
+from workbench.stats.alt_test import DEFAULT_EPSILON, MIN_ITEMS
+from workbench.web import text, visit
+from workbench.web.views.report.common import open_items, pick_to_open, show_table, worked_out
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import Judged
+from workbench.workflows.report import tables
+from workbench.workflows.report.second_person import alt_test
+from workbench.workflows.report.slices import (
+    Slice,
+    few_valued,
+    mistakes_in_slice,
+    slice_names,
+    slices,
+)
+from workbench.workflows.report.stability import flip_rate, order_agreement
+from workbench.workflows.report.stored import load_metadata
+
+_HEAD_STARTS = {DEFAULT_EPSILON: "Crowd workers", 0.15: "Skilled people", 0.2: "Experts"}
+
+
+def show_second_person(judged: Judged) -> None:
+    st.header("As good as a second person?")
+    epsilon = st.session_state.get("head_start", DEFAULT_EPSILON)
+    test = worked_out(alt_test, judged, epsilon)
+    if test is None:
+        text.aside(
+            f"This needs two people who have labelled the same {MIN_ITEMS} items or more, "
+            "and the judge's labels on those."
+        )
+        return
+    text.prose(test.headline)
+    show_table(tables.second_person_table(test))
+    st.segmented_control(
+        "The judge would replace",
+        list(_HEAD_STARTS),
+        default=DEFAULT_EPSILON,
+        required=True,
+        format_func=_HEAD_STARTS.__getitem__,
+        key="head_start",
+        help="The dearer the people, the bigger the judge's head start.",
+    )
+
+
+def show_stability(judged: Judged) -> None:
+    orders, flips = worked_out(order_agreement, judged), worked_out(flip_rate, judged)
+    if orders or flips:
+        st.header("Against itself")
+        show_table(tables.stability_table(orders, flips))
+
+
+def show_slices(judged: Judged) -> None:
+    columns, suggested = visit.cached(_columns)
+    if not columns:
+        return
+    st.header("Where it does worst")
+    column = st.selectbox(
+        "Slice by",
+        columns,
+        index=columns.index(suggested[0]) if suggested else None,
+        placeholder="Choose a column",
+        width=280,
+    )
+    if column is None:
+        return
+    parts = worked_out(_slices, judged, column)
+    table = tables.slices_table(column, parts, int(judged.items["held_out"].sum()))
+    if not parts:
+        text.aside("Every item that could be sliced is held out.")
+        return
+    row = show_table(table, opens=True)
+    picked = pick_to_open(
+        "Click a slice, or choose one, to read its mistakes", [p.value for p in parts]
+    )
+    if (at := picked if row is None else row) is not None:
+        value = parts[at].value
+        mistakes = mistakes_in_slice(judged, visit.cached(_names, column), value)
+        title = f'{counted(len(mistakes), "mistake")} where {column} is "{value}"'
+        open_items(title, judged, mistakes)
+
+
+def _columns(access: StudyAccess) -> tuple[list[str], list[str]]:
+    metadata = visit.cached(load_metadata, of=access)
+    return list(metadata.columns), few_valued(metadata)
+
+
+def _names(access: StudyAccess, column: str) -> pd.Series:
+    return slice_names(visit.cached(load_metadata, of=access)[column])
+
+
+def _slices(judged: Judged, column: str) -> list[Slice]:
+    return slices(judged, visit.cached(_names, column))

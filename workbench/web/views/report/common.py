@@ -1,0 +1,123 @@
+"""What the report pages share."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from workbench.domain.rubric import Criterion, Kind
+from workbench.web import downloads, tables, text, visit
+from workbench.web.views.drill_down import show_items
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import Judged, judges_of, load_evidence, load_judged
+from workbench.workflows.report.caveats import Caveat, evidence_caveats, judge_caveats
+from workbench.workflows.report.people import People, people_report
+from workbench.workflows.report.stored import load_report
+from workbench.workflows.report.tables import Table
+
+T = TypeVar("T")
+_OPENED = "report_dialogs_closed"
+_ROW_HEIGHT, _MOST_ROWS = 35, 16
+
+
+def worked_out(analysis: Callable[..., T], judged: Judged, *arguments: Hashable) -> T:
+    """`analysis(judged, *arguments)`, kept until the study changes."""
+    criterion, judge = judged.criterion.name, judged.judge.reference
+    return visit.cached(_analysed, analysis, criterion, judge, *arguments)
+
+
+def people_on(criterion: Criterion) -> tuple[People, list[Caveat]]:
+    return visit.cached(_people, criterion.name)
+
+
+def caveats_on(judged: Judged) -> list[Caveat]:
+    versions = visit.cached(judges_of, judged.criterion.name)
+    tried = sum(version.name == judged.judge.name for version in versions)
+    return people_on(judged.criterion)[1] + worked_out(judge_caveats, judged, tried)
+
+
+def show_opening(headline: str, people: People, caveats: Iterable[Caveat]) -> None:
+    """The page's answer and what could overturn it, after any disagreement between people."""
+    text.headline(people.headline if people.poor else headline)
+    for caveat in caveats:
+        if caveat.serious and caveat.message != people.headline:
+            text.callout(caveat.message, "warning")
+
+
+def show_ending(caveats: Iterable[Caveat]) -> None:
+    from workbench.web.report_html import to_html
+
+    st.header("Keep in mind")
+    text.aside("\n".join(caveat.message for caveat in caveats if not caveat.serious))
+    access = visit.access()
+    downloads.download_button(
+        "The whole report (HTML)", "judge-report.html", lambda: to_html(load_report(access))
+    )
+
+
+def show_table(table: Table, *, opens: bool = False) -> int | None:
+    """With `opens`, a click on a row returns its position."""
+    options: dict[str, Any] = {"height": 3 + _ROW_HEIGHT * (1 + min(len(table.frame), _MOST_ROWS))}
+    if opens:
+        options |= {
+            "key": opener_key(table.name),
+            "on_select": "rerun",
+            "selection_mode": "single-cell",
+        }
+    counts = table.frame.select_dtypes("number").columns
+    options["column_config"] = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
+    event = tables.table(table.frame, table.name, **options)
+    text.aside(table.note)
+    return event.selection.cells[0][0] if opens and event.selection.cells else None
+
+
+def wants_pass_or_fail(criterion: Criterion) -> bool:
+    """Ask, where the exact answer and pass or fail are different questions."""
+    if criterion.kind is Kind.BINARY or not criterion.passing:
+        return False
+    views = ("Exact answer", "Pass or fail")
+    view = st.segmented_control(
+        "Agreement on", views, default=views[0], required=True, key="view", persist_state="session"
+    )
+    return view == views[1]
+
+
+def opener_key(name: str) -> str:
+    """A key for a widget that opens items. It changes when they close, which clears the widget."""
+    return f"open_{name}_{st.session_state.get(_OPENED, 0)}"
+
+
+def pick_to_open(label: str, options: Sequence[str]) -> int | None:
+    """The keyboard's way to what a click on a chart or a table opens."""
+    return st.selectbox(
+        label,
+        range(len(options)),
+        index=None,
+        format_func=options.__getitem__,
+        placeholder=label,
+        label_visibility="collapsed",
+        key=opener_key(label),
+        width=420,
+    )
+
+
+def _closed() -> None:
+    st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
+
+
+@st.dialog("Items", width="large", on_dismiss=_closed)
+def open_items(title: str, judged: Judged, item_ids: Sequence[int]) -> None:
+    text.headline(title)
+    show_items(judged, item_ids, opener_key("items"))
+
+
+def _analysed(
+    access: StudyAccess, analysis: Callable[..., T], criterion: str, judge: str, *arguments: Any
+) -> T:
+    return analysis(visit.cached(load_judged, criterion, judge, of=access), *arguments)
+
+
+def _people(access: StudyAccess, criterion: str) -> tuple[People, list[Caveat]]:
+    evidence = load_evidence(access, criterion)
+    people = people_report(evidence)
+    return people, evidence_caveats(evidence, people)

@@ -1,0 +1,97 @@
+"""Reports on a study in the database."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from sqlmodel import Session
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import pick_judge
+from workbench.domain.rubric import pick_criterion
+from workbench.domain.study import Study
+from workbench.store import criteria, provenance, verdicts
+from workbench.store.judged import judges_on
+from workbench.store.metadata import metadata_frame
+from workbench.store.runs import usage_by_judge
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import Evidence, read_evidence, read_judged
+from workbench.workflows.report.calibration import DEFAULT_EDGES
+from workbench.workflows.report.decision import JudgeRecord
+from workbench.workflows.report.slices import few_valued, slice_names
+from workbench.workflows.report.whole import Report, build_report
+from workbench.workflows.thresholds import policy_in_force, read_history, read_policies
+
+_MAX_UNASKED_COLUMNS = 4
+
+
+def load_report(
+    access: StudyAccess,
+    *,
+    criterion: str | None = None,
+    judges: Sequence[str] = (),
+    slice_by: Sequence[str] = (),
+    edges: Sequence[float] = DEFAULT_EDGES,
+) -> Report:
+    """By default: every criterion, each judge's newest version, and columns with few values."""
+    with access.read() as (session, study, _):
+        rubric = criteria.current_criteria(session, study.id)
+        if criterion is not None:
+            rubric = dict([pick_criterion(rubric, criterion)])
+        slicings = _slicings(metadata_frame(session, study.id), slice_by)
+        lengths = provenance.output_lengths(session, study.id)
+        found = []
+        for criterion_id, current in rubric.items():
+            evidence = read_evidence(session, study, criterion_id, current)
+            found.append((evidence, _read_records(session, study, criterion_id, evidence, judges)))
+    return build_report(
+        study.name, found, notice=study.notice, edges=edges, slicings=slicings, lengths=lengths
+    )
+
+
+def load_records(
+    access: StudyAccess, criterion: str, judges: Sequence[str]
+) -> dict[str, JudgeRecord]:
+    with access.read() as (session, study, _):
+        rubric = criteria.current_criteria(session, study.id)
+        criterion_id, current = pick_criterion(rubric, criterion)
+        evidence = read_evidence(session, study, criterion_id, current)
+        return _read_records(session, study, criterion_id, evidence, judges)
+
+
+def load_metadata(access: StudyAccess) -> pd.DataFrame:
+    with access.read() as (session, study, _):
+        return metadata_frame(session, study.id)
+
+
+def _read_records(
+    session: Session, study: Study, criterion_id: int, evidence: Evidence, wanted: Sequence[str]
+) -> dict[str, JudgeRecord]:
+    answered = judges_on(session, study.id, criterion_id)
+    chosen = {judge.name: judge for judge in answered}
+    if wanted:
+        known = verdicts.all_judges(session, study.id)
+        picked = {name: chosen.get(name) or pick_judge(known, name) for name in wanted}
+        chosen = {name: judge for name, judge in picked.items() if judge in answered}
+    saved, criterion = read_policies(session, study.id), evidence.criterion.name
+    usage = usage_by_judge(session, study.id)
+    return {
+        name: JudgeRecord(
+            judged=read_judged(session, criterion_id, evidence, judge),
+            versions_tried=sum(version.name == judge.name for version in answered),
+            history=read_history(session, study, criterion_id, criterion, judge),
+            saved=policy_in_force(saved, criterion, judge),
+            provenance=provenance.get_provenance(session, study.id, judge.name),
+            usage=usage.get(judge.id),
+        )
+        for name, judge in chosen.items()
+    }
+
+
+def _slicings(metadata: pd.DataFrame, wanted: Sequence[str]) -> dict[str, pd.Series]:
+    if unknown := [name for name in wanted if name not in metadata]:
+        raise WorkbenchError(
+            f'The items have no column "{unknown[0]}" to slice by. '
+            f"Their columns: {', '.join(metadata.columns) or 'none'}."
+        )
+    columns = wanted or few_valued(metadata)[:_MAX_UNASKED_COLUMNS]
+    return {name: slice_names(metadata[name]) for name in columns}

@@ -1,0 +1,297 @@
+"""The report's tables in words, the same on a page, in the terminal and in the HTML file."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.phrases import counted, decimal, percent, with_interval
+from workbench.domain.policy import DEFAULT_CONFIDENCE
+from workbench.domain.rubric import Criterion, Kind
+from workbench.stats.alt_test import MIN_ITEMS
+from workbench.workflows.report.agreement import Scorecard
+from workbench.workflows.report.calibration import Band, Calibration
+from workbench.workflows.report.comparison import Comparison
+from workbench.workflows.report.people import People
+from workbench.workflows.report.second_person import AltTest
+from workbench.workflows.report.slices import Slice
+from workbench.workflows.report.stability import OrderAgreement
+
+KAPPA = "Kappa is agreement beyond chance: 0 is guessing and 1 is perfect."
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    """For the file that it downloads as."""
+    frame: pd.DataFrame
+    note: str
+    """How to read it, what it left out, and why any figure in it is undefined."""
+
+
+class _Figure(NamedTuple):
+    estimate: Estimate | None
+    write: Callable[[float], str] = decimal
+
+
+_Cell = _Figure | str | int | None
+
+
+def pairs_table(people: People) -> Table:
+    rows = [
+        {
+            "People": f"{pair.a} and {pair.b}",
+            "Shared items": pair.kappa.n,
+            "Same answer": _share(pair.agreement),
+            "Kappa": _Figure(pair.kappa),
+            "Weighted kappa": _Figure(pair.weighted_kappa),
+            "Only one answered": pair.not_shared,
+        }
+        for pair in people.pairs
+    ]
+    tie_breaking = [
+        f"{person.name} mostly broke ties, and so saw the hardest items and scores low."
+        for person in people.individuals
+        if person.tie_breaker
+    ]
+    return _table("annotator-pairs", rows, KAPPA, *tie_breaking)
+
+
+def labelling_summary(people: People) -> str:
+    counts = {
+        "disputed": people.disputed,
+        "split between pass and fail": (
+            people.disputed_on_passing if people.disputed_on_passing != people.disputed else 0
+        ),
+        "adjudicated": people.adjudicated,
+        "with a lone label": people.lone,
+    }
+    among = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+    summary = (
+        f"{counted(people.labelled, 'item')} labelled{f', of which {among}' if among else ''}."
+    )
+    if people.skipped:
+        summary += f' People answered "can\'t tell" {counted(people.skipped, "time")}.'
+    if people.alpha.value is not None:
+        summary += " The overall figure is Krippendorff's alpha, which reads like kappa."
+    return summary
+
+
+def confusion_table(card: Scorecard) -> Table:
+    columns = [f"Judge: {label}" for label in card.labels]
+    frame = pd.DataFrame(card.confusion, columns=columns)
+    frame.insert(0, "People", card.labels)
+    return Table("confusion", frame, "")
+
+
+def overall_table(card: Scorecard) -> Table:
+    figures = {
+        "Same answer as people": _share(card.accuracy),
+        f'Always answering "{card.baseline.label}"': _share(card.baseline.accuracy),
+        "Kappa": _Figure(card.kappa),
+        "Weighted kappa": _Figure(card.weighted_kappa),
+    }
+    weighted = "Weighted kappa counts a near miss for less." if card.weighted_kappa else ""
+    return _figures("agreement", figures, KAPPA, weighted)
+
+
+def labels_table(card: Scorecard) -> Table:
+    rows = [
+        {
+            "Answer": figures.label,
+            "People gave": figures.recall.n,
+            "Share of items": _share(figures.prevalence),
+            "Recall": _share(figures.recall),
+            "Judge gave": figures.precision.n,
+            "Precision": _share(figures.precision),
+        }
+        for figures in card.by_label
+    ]
+    return _table(
+        "recall-and-precision",
+        rows,
+        "Recall: when people gave this answer, how often the judge did too.",
+        "Precision: when the judge gave it, how often people did too.",
+    )
+
+
+def band_name(band: Band) -> str:
+    return f"{band.low:g} to {band.high:g}"
+
+
+def outcome_words(criterion: Criterion) -> tuple[str, str]:
+    """What the judge's probability is of, and what people did when it came true."""
+    if criterion.kind is Kind.PAIRWISE:
+        return "Probability that A wins", "People chose A"
+    return "Probability of passing", "People passed"
+
+
+def bands_table(bands: Sequence[Band], criterion: Criterion) -> Table:
+    forecast, outcome = outcome_words(criterion)
+    rows = [
+        {
+            forecast: band_name(band),
+            "Items": band.n,
+            outcome: band.passed,
+            "Share": _share(band.share) if band.n else "",
+            "Judge expected": ""
+            if band.mean_probability is None
+            else percent(band.mean_probability),
+        }
+        for band in bands
+    ]
+    unsettled = "ties, disputes" if criterion.kind is Kind.PAIRWISE else "disputes"
+    note = f"Each band holds its lower edge. Left out: {unsettled} and items with no probability."
+    return _table("bands", rows, note)
+
+
+def calibration_table(found: Calibration) -> Table:
+    figures: dict[str, _Cell] = {
+        "Ranking (AUROC)": _Figure(found.auroc),
+        "Rank correlation with people's level": _Figure(found.rank_correlation),
+    }
+    notes = ["AUROC is 0.5 for a random order and 1 for a perfect one." if found.auroc else ""]
+    if found.brier:
+        figures |= {
+            "Squared error (Brier score)": _Figure(found.brier.score, _thousandths),
+            "Error of always stating the average": _thousandths(found.brier.uncertainty),
+            "Saved by telling items apart": _thousandths(found.brier.discrimination),
+            "Lost to miscalibration": _thousandths(found.brier.miscalibration),
+        }
+        notes.append(
+            "The squared error is that of the average, less what is saved, plus what is lost. "
+            f"A calibrated judge would lose as much by chance {percent(found.brier.p_value)} "
+            "of the time."
+        )
+    if found.left_out:
+        notes.append(f"Left out: {counted(found.left_out, 'labelled item')}.")
+    return _figures("calibration", figures, *notes)
+
+
+def second_person_table(test: AltTest) -> Table:
+    rows = [
+        {
+            "Person": rival.name,
+            "Items": rival.n,
+            "Kappa with the judge": _Figure(rival.kappa),
+            "Judge did as well": percent(rival.advantage),
+            "Judge holds its own": "yes" if rival.won else "not shown",
+        }
+        for rival in test.annotators
+    ]
+    few = ", ".join(test.left_out)
+    return _table(
+        "second-person",
+        rows,
+        "This is the alternative annotator test: each person in turn competes with the judge at "
+        f"matching the others, and the judge gets a head start of {test.epsilon:g}. "
+        f"Its winning rate is {test.winning_rate:.2f} and its advantage {test.advantage:.2f}; "
+        f"always giving the commonest answer wins {test.control_winning_rate:.2f}.",
+        f"Left out, with under {MIN_ITEMS} shared items: {few}." if few else "",
+    )
+
+
+def stability_table(orders: OrderAgreement | None, flips: Estimate | None) -> Table:
+    figures = {
+        "Same answer in both orders": _share(orders.position_consistency if orders else None),
+        "Right in one order alone": _share(orders.single_order_accuracy if orders else None),
+        "Two runs give different answers": _share(flips),
+    }
+    ties = "Elsewhere, orders that disagree count as a tie. A pair with a failed order is left out."
+    return _figures("stability", figures, ties if orders else "")
+
+
+def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
+    rows = [
+        {
+            f"By {column}": part.value,
+            "Items": part.n,
+            "Same answer": _share(part.accuracy),
+            "Kappa": _Figure(part.kappa),
+            "Failures caught": _share(part.caught),
+            "Same in both orders": _share(part.position_consistency),
+            "Right in one order": _share(part.single_order_accuracy),
+        }
+        for part in parts
+    ]
+    sealed = f"Left out: {counted(held_out, 'held-out item')}." if held_out else ""
+    return _table("slices", rows, "Worst first. A small slice can come first by luck.", sealed)
+
+
+def comparison_table(comparison: Comparison) -> Table:
+    rows = [
+        {
+            "Judge": standing.judge,
+            "Same answer": _share(standing.accuracy),
+            "Kappa": _Figure(standing.kappa),
+            "Automated": _share(standing.automated),
+            "Same answer gap": _Figure(standing.accuracy_difference, _points),
+            "Kappa gap": _Figure(standing.kappa_difference, "{:+z.2f}".format),
+            "Automated gap": _Figure(standing.automated_difference, _points),
+            "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
+            "Time a call": _known("{:,.2f} s", standing.latency),
+        }
+        for standing in comparison.standings
+    ]
+    left_out = counted(comparison.left_out, "item")
+    return _table(
+        "comparison",
+        rows,
+        "Agreement is on pass or fail." if comparison.on_passing else "",
+        f"Each gap is the judge less {comparison.reference} on the same items, in percentage "
+        "points or kappa. A gap whose interval holds 0 may be chance.",
+        f"Automated is the share decided alone with at most {percent(comparison.max_error)} error, "
+        f"certified at {percent(DEFAULT_CONFIDENCE)} confidence.",
+        f"Left out: {left_out} that not every judge answered." if comparison.left_out else "",
+    )
+
+
+def _share(estimate: Estimate | None) -> _Figure:
+    return _Figure(estimate, percent)
+
+
+def _thousandths(value: float) -> str:
+    return f"{value:.3f}"
+
+
+def _points(difference: float) -> str:
+    return f"{100 * difference:+z.1f}"
+
+
+def _known(template: str, value: float | None) -> str | None:
+    return None if value is None else template.format(value)
+
+
+def _figures(name: str, figures: Mapping[str, _Cell], *notes: str) -> Table:
+    rows = [
+        {
+            "Figure": title,
+            "Value (95% interval)": cell,
+            "Items": f"{cell.estimate.n:,}" if isinstance(cell, _Figure) and cell.estimate else "",
+        }
+        for title, cell in figures.items()
+        if _written(cell) is not None
+    ]
+    return _table(name, rows, *notes)
+
+
+def _table(name: str, rows: Iterable[Mapping[str, object]], *notes: str) -> Table:
+    """Columns that apply to no row are dropped."""
+    rows = list(rows)
+    reasons = [
+        f"{row.get('Figure', column)}: {cell.estimate.reason}"
+        for row in rows
+        for column, cell in row.items()
+        if isinstance(cell, _Figure) and cell.estimate and cell.estimate.reason
+    ]
+    frame = pd.DataFrame([{column: _written(cell) for column, cell in row.items()} for row in rows])
+    note = " ".join(dict.fromkeys(filter(None, [*notes, *reasons])))
+    return Table(name, frame.dropna(axis="columns", how="all").fillna(""), note)
+
+
+def _written(cell: object) -> object:
+    if isinstance(cell, _Figure):
+        return with_interval(cell.estimate, cell.write) if cell.estimate else None
+    return cell
