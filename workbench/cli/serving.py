@@ -20,6 +20,21 @@ Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on
 
 
 @commands.command()
+def demo(
+    context: typer.Context,
+    host: Host = LOOPBACK,
+    port: Port = DEFAULT_PORT,
+    browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
+) -> None:
+    """Add the demo studies, and open the app on them."""
+    from workbench.workflows.demo import add_demo_studies
+
+    caller = owner(context)
+    add_demo_studies(caller)
+    _start(caller, host, port, open_browser=browser)
+
+
+@commands.command()
 def serve(
     context: typer.Context,
     host: Host = LOOPBACK,

@@ -27,6 +27,7 @@ class SampleDesign:
 
 @dataclass(frozen=True, slots=True)
 class Draw:
-    design: SampleDesign
+    design: SampleDesign | None
+    """None for a sample that was imported with its items."""
     drawn: int
     pool: int

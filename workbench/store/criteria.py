@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, exists, select, update
 
 from workbench.domain.rubric import Criterion
 from workbench.store.tables.judges import VerdictRow
-from workbench.store.tables.labels import LabelRow
+from workbench.store.tables.labels import ClaimRow, LabelRow
 from workbench.store.tables.studies import CriterionRow
 
 
@@ -42,12 +42,14 @@ def reword(session: Session, criterion_id: int, criterion: Criterion) -> None:
     session.get_one(CriterionRow, criterion_id).spec = criterion.to_spec()
 
 
-def is_answered(session: Session, criterion_id: int) -> bool:
-    """Whether any label or verdict points at this version."""
-    return any(
-        session.exec(select(table.id).where(table.criterion_id == criterion_id).limit(1)).first()
-        for table in (LabelRow, VerdictRow)
+def is_in_use(session: Session, study_id: int, criterion_id: int) -> bool:
+    """Whether a label or verdict answers this version, or someone may have it on screen."""
+    uses = (
+        exists().where(col(LabelRow.criterion_id) == criterion_id),
+        exists().where(col(VerdictRow.criterion_id) == criterion_id),
+        exists().where(col(ClaimRow.study_id) == study_id),
     )
+    return any(session.scalar(select(use)) for use in uses)
 
 
 def retire(session: Session, study_id: int, name: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import delete, func, select, update
 from sqlmodel import Session
@@ -28,20 +28,17 @@ def pool_frame(session: Session, study_id: int) -> "pd.DataFrame":
 
 def draws(session: Session, study_id: int) -> list[Draw]:
     query = select(_DRAW).where(_DRAW.c.study_id == study_id).order_by(_DRAW.c.id)
-    return [
-        Draw(
-            SampleDesign(**{**row.design, "method": Method(row.design["method"])}),
-            row.drawn,
-            row.pool,
-        )
-        for row in session.connection().execute(query)
-    ]
+    rows = session.connection().execute(query)
+    return [Draw(_design(row.design), row.drawn, row.pool) for row in rows]
+
+
+def _design(stored: dict[str, Any]) -> SampleDesign | None:
+    return SampleDesign(**{**stored, "method": Method(stored["method"])}) if stored else None
 
 
 def add_draw(session: Session, study_id: int, draw: Draw) -> None:
-    session.add(
-        DrawRow(study_id=study_id, design=asdict(draw.design), drawn=draw.drawn, pool=draw.pool)
-    )
+    design = asdict(draw.design) if draw.design else {}
+    session.add(DrawRow(study_id=study_id, design=design, drawn=draw.drawn, pool=draw.pool))
 
 
 def add_chance(session: Session, item_ids: Iterable[int], chance: float, *, is_first: bool) -> None:

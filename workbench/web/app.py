@@ -14,7 +14,9 @@ _STYLES = Path(__file__).parent / "assets" / "app.css"
 
 
 def run_page(owner: Caller) -> None:
-    st.set_page_config("Judge Workbench", ":material/balance:", layout="wide")
+    st.set_page_config(
+        "Judge Workbench", ":material/balance:", layout="wide", initial_sidebar_state=230
+    )
     st.html(_STYLES)
     caller = caller_from(owner, st.context.cookies)
     try:

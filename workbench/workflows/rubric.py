@@ -46,7 +46,7 @@ def revise_criteria(
 ) -> list[Criterion]:
     """Replace the text of criteria, adding any that are new. Returns those that changed.
 
-    A criterion that has been answered gets a new version, and its labels and verdicts stay with
+    A criterion that is in use gets a new version, and its labels and verdicts stay with
     the old one. With `same_meaning`, as for a typo, it keeps them.
     """
     with access.write() as (session, study, _):
@@ -60,10 +60,10 @@ def retire_criterion(access: StudyAccess, name: str) -> None:
         criteria.retire(session, study.id, name)
 
 
-def is_answered(access: StudyAccess, name: str) -> bool:
+def is_in_use(access: StudyAccess, name: str) -> bool:
     with access.read() as (session, study, _):
         current = _current(session, study.id, name)
-        return current is not None and criteria.is_answered(session, current[0])
+        return current is not None and criteria.is_in_use(session, study.id, current[0])
 
 
 def _current(session: Session, study_id: int, name: str) -> tuple[int, Criterion] | None:
@@ -79,13 +79,13 @@ def _revise(
         revised = replace(revised, name=old.name, version=old.version)
         if revised.fingerprint == old.fingerprint:
             return None
-        answered = criteria.is_answered(session, key)
-        if answered and same_meaning and not _takes_same_answers(old, revised):
+        in_use = criteria.is_in_use(session, study_id, key)
+        if in_use and same_meaning and not _takes_same_answers(old, revised):
             raise WorkbenchError(
                 f'The answers to "{old.name}", or which of them pass, have changed. '
                 "That is more than a typo, so save it as a new version."
             )
-        if same_meaning or not answered:
+        if same_meaning or not in_use:
             criteria.reword(session, key, revised)
             return revised
     return replace(revised, version=criteria.add_version(session, study_id, revised))

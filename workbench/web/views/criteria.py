@@ -43,18 +43,25 @@ def criterion_card(criterion: Criterion) -> None:
 def new_criterion(key: str) -> None:
     written, uploaded = st.tabs(["Write one", "From a file"])
     with written:
-        kind, count = choose_shape(key, None)
-        with st.form(key, border=False, enter_to_submit=False):
-            name = st.text_input("Short name", placeholder="grounded", width=280, key=f"{key}_name")
-            spec = spec_fields(key, kind, count, None)
-            if st.form_submit_button("Add criterion", type="primary"):
-                with text.errors_shown():
-                    _add([Criterion.from_spec(name, spec)])
+        write_criterion(key)
     with uploaded:
         file = st.file_uploader("Rubric file", ["toml", "json"], max_upload_size=1, key=f"{key}_f")
         if file and st.button("Add its criteria", type="primary"):
             with text.errors_shown():
                 _add(read_rubric(file.getvalue(), file.name))
+
+
+def write_criterion(key: str, draft: Criterion | None = None) -> None:
+    """A form that adds one criterion, starting from a draft if there is one."""
+    kind, count = choose_shape(key, draft)
+    with st.form(key, border=False, enter_to_submit=False):
+        name = st.text_input(
+            "Short name", draft.name if draft else "", width=280, key=f"{key}_name"
+        )
+        spec = spec_fields(key, kind, count, draft)
+        if st.form_submit_button("Add criterion", type="primary"):
+            with text.errors_shown():
+                _add([Criterion.from_spec(name, spec)])
 
 
 def _add(criteria: list[Criterion]) -> None:
@@ -75,7 +82,7 @@ def _edit(old: Criterion, key: str) -> None:
     kind, count = choose_shape(key, old)
     with st.form(key, border=False, enter_to_submit=False):
         spec = spec_fields(key, kind, count, old)
-        same_meaning = rubric.is_answered(access, old.name) and st.radio(
+        same_meaning = rubric.is_in_use(access, old.name) and st.radio(
             "What changed?", _EDITS, format_func=_EDITS.__getitem__, key=f"{key}_meaning"
         )
         if st.form_submit_button("Save", type="primary"):

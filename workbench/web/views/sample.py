@@ -30,9 +30,9 @@ def sample_form(summary: SampleSummary) -> None:
     drawn = summary.size if summary.draws else 0
     method = st.radio(
         "How to draw",
-        list(Method),
+        METHOD_TITLES,
         format_func=METHOD_TITLES.__getitem__,
-        captions=[_ADVICE[method] for method in Method],
+        captions=[_ADVICE[method] for method in METHOD_TITLES],
     )
     column, equal = None, False
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -48,7 +48,7 @@ def sample_form(summary: SampleSummary) -> None:
     if st.button("Top up the sample" if drawn else "Draw the sample", type="primary"):
         with text.errors_shown():
             with st.spinner("Drawing…"):
-                design = SampleDesign(drawn + count, seed, Method(method), column, equal)
+                design = SampleDesign(drawn + count, seed, method, column, equal)
                 added = draw_sample(visit.access(), design)
             visit.finish_with(f"Drew {counted(added, 'item')}.")
 
@@ -56,9 +56,9 @@ def sample_form(summary: SampleSummary) -> None:
 def draws_tables(summary: SampleSummary) -> None:
     draws = [
         {
-            "Method": METHOD_TITLES[draw.design.method],
-            "Column": draw.design.column,
-            "Seed": draw.design.seed,
+            "Method": METHOD_TITLES[draw.design.method] if draw.design else "Imported",
+            "Column": draw.design and draw.design.column,
+            "Seed": draw.design and draw.design.seed,
             "Drawn": draw.drawn,
             "Pool": draw.pool,
         }

@@ -13,6 +13,7 @@ from workbench.workflows import invites, studies
 from workbench.workflows.team import Member, Team
 
 _NEW_LINKS = "new_links"
+_ROLES = list(Role)
 
 
 def invite_form() -> None:
@@ -21,10 +22,10 @@ def invite_form() -> None:
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         name = st.text_input("Name", width=280)
-        role = st.selectbox("Role", list(Role), format_func=str.capitalize, width=160)
+        role = st.selectbox("Role", _ROLES, format_func=str.capitalize, width=160)
         submitted = st.form_submit_button("Create link", type="primary")
     if submitted:
-        _issue(name, Role(role))
+        _issue(name, role)
     links: dict[str, str] = st.session_state.get(_NEW_LINKS, {})
     for holder, link in links.items():
         text.prose(f"Link for {holder}:")

@@ -104,7 +104,7 @@ class View {
           "span",
           { dir: "auto" },
           // A level that is its own key needs no second mention.
-          (title !== keys[0] || !description) && element("b", {}, `${title} `),
+          (title !== keys[0] || !description) && element("b", {}, description ? `${title}: ` : title),
           description,
         ),
       ),

@@ -1,0 +1,117 @@
+"""Key press to next item in Chromium, and the server's memory over 10,000 labels."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from tests.support.annotator import Annotator
+from tests.support.browser import chromium, new_page
+from tests.support.cards import READING_MS
+from tests.support.server import Server, free_port
+from tests.support.studies import make_study, numbered_items
+from workbench.workflows.access import Caller
+
+PRESSES = 100
+BARE_PAGE = """
+import streamlit as st
+
+def advance():
+    st.session_state.n = st.session_state.get("n", 0) + 1
+
+st.text(f"Answer {st.session_state.get('n', 0)}.")
+st.button("Yes", shortcut="1", on_click=advance)
+"""
+# From the key going down to the first frame after the text has changed.
+STOPWATCH = """box => {
+    window.timings = [];
+    let pressed, before;
+    const text = () => /Answer \\d+/.exec(box.textContent)?.[0];
+    addEventListener("keydown", (event) => { pressed = event.timeStamp; before = text(); }, true);
+    new MutationObserver(() => {
+        if (!pressed || text() === before) return;
+        const since = pressed;
+        pressed = null;
+        requestAnimationFrame(() => window.timings.push(performance.now() - since));
+    }).observe(box, { childList: true, subtree: true, characterData: true });
+}"""
+
+
+def start_bare_page(folder):
+    (folder / "bare.py").write_text(BARE_PAGE)
+    port = free_port()
+    options = ["server.headless=true", "runner.postScriptGC=false", "server.address=127.0.0.1"]
+    options += ["browser.gatherUsageStats=false", f"server.port={port}"]
+    command = [sys.executable, "-m", "streamlit", "run", folder / "bare.py"]
+    process = subprocess.Popen(command + [f"--{o}" for o in options], stdout=subprocess.DEVNULL)
+    time.sleep(5)
+    return process, f"http://127.0.0.1:{port}"
+
+
+def press_times(pages):
+    """Presses go to each page in turn, so that all meet the same load."""
+    for page, box in pages.values():
+        page.locator(box).get_by_text("Answer").first.wait_for()
+        page.locator(box).evaluate(STOPWATCH)
+    for count in range(1, PRESSES + 1):
+        for page, _ in pages.values():
+            page.wait_for_timeout(READING_MS / len(pages))
+            page.keyboard.press("1")
+            page.wait_for_function(f"timings.length === {count}", polling=100)
+    return {name: page.evaluate("timings") for name, (page, _) in pages.items()}
+
+
+def resident_mb(server):
+    command = ["ps", "-o", "rss=", "-p", str(server.process.pid)]
+    return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
+
+
+def memory_over_labels(server, study):
+    annotators = [Annotator(server, study, f"person-{n}") for n in range(25)]
+
+    def label_forty(annotator):
+        card = annotator.next_card()
+        for _ in range(40):
+            card = annotator.answer(card, "yes")
+        annotator.client.get("progress")
+
+    started = time.perf_counter()
+    with ThreadPoolExecutor(25) as pool:
+        for thousand in range(1, 11):
+            list(pool.map(label_forty, annotators))
+            print(f"  after {thousand:>2},000 labels: {resident_mb(server):.0f} MB")
+    print(f"  {10_000 / (time.perf_counter() - started):.0f} labels a second from 25 annotators")
+
+
+def main(folder):
+    owner = Caller.owner(folder / "bench.db")
+    studies = {
+        n: make_study(owner, study_items=numbered_items(n), name=str(n)) for n in (1_000, 100_000)
+    }
+    server = Server(folder / "bench.db", folder)
+    bare, bare_url = start_bare_page(folder)
+    try:
+        with chromium() as browser:
+            pages = {"bare Streamlit button": (new_page(browser), '[data-testid="stMain"]')}
+            pages["bare Streamlit button"][0].goto(bare_url)
+            for size, study in studies.items():
+                pages[f"card, {size:,} items"] = (page := new_page(browser), ".item")
+                page.goto(server.invite(study, "typist"))
+            print(f"Key press to next item, {PRESSES} presses (target: p95 within 1.5 x bare)")
+            for name, times in press_times(pages).items():
+                p50, p95 = np.percentile(times, [50, 95])
+                print(f"  {name:<24} p50 {p50:4.0f} ms   p95 {p95:4.0f} ms")
+        print("Server memory, 100,000 items (target: under 500 MB, and level)")
+        memory_over_labels(server, studies[100_000])
+    finally:
+        server.kill()
+        bare.kill()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

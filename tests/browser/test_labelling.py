@@ -1,0 +1,184 @@
+"""An annotator at the keyboard."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cards import (
+    READING_MS,
+    answer,
+    current_labels,
+    expect_finished,
+    label_history,
+    shown_output,
+)
+from tests.support.studies import BETTER, GROUNDED, HELPFUL, make_study, numbered_items
+from tests.support.traffic import Traffic
+from workbench.domain.item import Item
+from workbench.workflows import invites
+
+
+@pytest.fixture
+def start(sqlite_owner, server, visit):
+    """Make a study, and open its first card as an annotator."""
+
+    def start_labelling(items, rubric=(GROUNDED,), **options):
+        study = make_study(sqlite_owner, rubric, items)
+        page = visit(server.invite(study, "first"), **options)
+        expect(page.locator(".question")).to_be_visible()
+        return study, page
+
+    return start_labelling
+
+
+def item_id(output):
+    return "i" + output.removeprefix("Answer ").removesuffix(".")
+
+
+def test_answers_undo_notes_and_going_back(start):
+    study, page = start(numbered_items(3), [GROUNDED, HELPFUL])
+    expect(page.get_by_role("button", name="1 Yes: All of it is backed.")).to_be_visible()
+    first = shown_output(page)
+    answer(page, "1")
+    answer(page, "4")
+    second = shown_output(page)
+    expect(page.locator(".count")).to_contain_text("1 done · 2 left")
+
+    answer(page, "u")
+    assert shown_output(page) == first
+    page.keyboard.press("w")
+    page.keyboard.type("Curt: 1 or 2 sure")
+    page.keyboard.press("Enter")
+    answer(page, "5")
+    assert shown_output(page) == second
+
+    page.keyboard.press("s")
+    page.keyboard.type("Não sei")
+    answer(page, "Enter")
+    answer(page, "3")
+
+    for _ in range(4):
+        answer(page, "ArrowLeft")
+    assert shown_output(page) == first
+    expect(page.locator(".banner")).to_contain_text("2 items ago")
+    expect(page.get_by_role("button", pressed=True)).to_contain_text("Yes")
+    answer(page, "n")
+    answer(page, "Escape")
+    assert shown_output(page) not in (first, second)
+
+    assert [(r.status, r.label, r.note, r.is_current) for r in label_history(study)] == [
+        ("answered", "yes", "", False),
+        ("answered", "4", "", False),
+        ("withdrawn", None, "", False),
+        ("answered", "5", "Curt: 1 or 2 sure", True),
+        ("skipped", None, "Não sei", True),
+        ("answered", "3", "", True),
+        ("answered", "no", "", True),
+    ]
+
+
+def test_a_double_press_or_a_held_key_labels_only_the_item_on_screen(start):
+    study, page = start(numbered_items(5))
+    first = shown_output(page)
+    page.wait_for_timeout(READING_MS)
+    # The second press comes from the page itself, the instant that the next item is drawn.
+    page.locator(".item").evaluate(
+        """item => new MutationObserver((_, observer) => {
+            observer.disconnect();
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
+        }).observe(item, { childList: true })"""
+    )
+    page.keyboard.press("1")
+    expect(page.locator(".count")).to_contain_text("1 done")
+    second = shown_output(page)
+    for _ in range(4):
+        page.wait_for_timeout(READING_MS)
+        page.keyboard.down("2")
+    page.keyboard.up("2")
+    expect(page.locator(".count")).to_contain_text("2 done")
+    assert current_labels(study) == {
+        (item_id(first), "first"): "yes",
+        (item_id(second), "first"): "no",
+    }
+
+
+def test_two_people_lose_nothing_over_a_refresh_and_a_restart(start, server, visit):
+    study, first = start(numbered_items(4))
+    second_link = server.invite(study, "second")
+    second = visit(second_link)
+    answer(first, "1")
+    answer(second, "2")
+
+    open_item = shown_output(first)
+    first.reload()
+    assert shown_output(first) == open_item
+    other_device = visit(second_link)
+    assert shown_output(other_device) == shown_output(second)
+
+    server.kill()
+    first.wait_for_timeout(READING_MS)
+    first.keyboard.press("1")
+    expect(first.get_by_text("Not saved yet")).to_be_visible()
+    assert shown_output(first) == open_item
+    server.start()
+    expect(first.locator(".count")).to_contain_text("2 done")
+
+    for page, key, left in ((first, "1", 2), (other_device, "2", 3)):
+        for _ in range(left):
+            answer(page, key)
+        expect_finished(page)
+    assert current_labels(study) == {
+        (f"i{n}", name): label
+        for n in range(4)
+        for name, label in (("first", "yes"), ("second", "no"))
+    }
+
+
+def test_text_is_shown_as_typed_and_nothing_is_fetched(sqlite_owner, server, visit):
+    image = f"{server.url}/leak.png"
+    typed = ["R$ 50 ou R$ 80 -> :smile:", f"![x]({image}) <img src='{image}'>", "  if x:\n\treturn"]
+    items = [Item(f"i{n}", output=text) for n, text in enumerate([*typed, "", "true"])]
+    study = make_study(sqlite_owner, study_items=items)
+    page = visit()
+    traffic = Traffic(page)
+    page.goto(server.invite(study, f"![x]({image})"))
+    seen = set()
+    for _ in items:
+        seen.add(page.locator(".outputs .passage").text_content())
+        answer(page, "1")
+    assert seen == {*typed, "(empty)", "true"}
+    assert len(current_labels(study)) == len(items)
+    assert [url for url in traffic.requested if "leak" in url or server.url not in url] == []
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_long_text_leaves_the_answers_in_view(start, width):
+    turns = [{"role": "user", "content": "Olá"}, {"role": "assistant", "content": "Bom dia"}]
+    item = Item("p", task=turns, context="word " * 20_000, output_a="A" * 5_000, output_b="B")
+    study, page = start([item], [BETTER], viewport={"width": width, "height": 760})
+    expect(page.locator(".turn")).to_have_text(["userOlá", "assistantBom dia"])
+    for name in ("Output 1 is better", "Neither", "Undo"):
+        expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+    left, right = (output.bounding_box() for output in page.locator(".outputs section").all())
+    assert (left["y"] == right["y"]) == (width > 760)
+    assert right["x"] + right["width"] <= width
+
+    on_the_left = shown_output(page)[0].lower()
+    page.wait_for_timeout(READING_MS)
+    page.get_by_role("button", name="Output 1 is better").click()
+    expect_finished(page)
+    assert current_labels(study) == {("p", "first"): on_the_left}
+
+
+def test_an_open_tab_stops_when_its_link_is_replaced_or_revoked(start, server):
+    study, page = start(numbered_items(2))
+    other_tab = page.context.new_page()
+    other_tab.goto(server.invite(study, "second"))
+    expect(other_tab.locator(".question")).to_be_visible()
+    page.keyboard.press("1")
+    expect(page.get_by_text("Not saved. Someone else has signed in")).to_be_visible()
+
+    invites.revoke(study, "second")
+    other_tab.wait_for_timeout(READING_MS)
+    other_tab.keyboard.press("1")
+    expect(other_tab.get_by_text("Not saved. This link does not work")).to_be_visible()
+    assert current_labels(study) == {}

@@ -1,0 +1,27 @@
+"""An annotator who makes the card's requests without a browser, for tests of load."""
+
+from uuid import uuid4
+
+import httpx
+
+
+class Annotator:
+    def __init__(self, server, study, name):
+        self.name = name
+        self.client = httpx.Client(
+            base_url=f"{server.url}/_card/{study.study_id}/labels/",
+            timeout=60,
+            trust_env=False,
+            verify=False,  # Plain HTTP on loopback: loading certificates would only cost time.
+        )
+        self.client.get(server.invite(study, name))
+
+    def next_card(self):
+        return self.client.get("next").raise_for_status().json()
+
+    def answer(self, card, value):
+        """Returns the next card, once the server says that the label is saved."""
+        (question,) = card["questions"]
+        body = {"item": card["item"], "criterion": question["criterion"], "id": uuid4().hex}
+        reply = self.client.post("answer", json={**body, "status": "answered", "value": value})
+        return reply.raise_for_status().json()

@@ -1,0 +1,187 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from sqlalchemy import update
+
+from tests.support.cards import (
+    current_labels,
+    label_everything,
+    label_history,
+    output_of,
+    submission,
+)
+from tests.support.studies import (
+    BETTER,
+    GROUNDED,
+    HELPFUL,
+    add_labels,
+    join,
+    make_study,
+    numbered_items,
+)
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.study import Role
+from workbench.store.queue import CLAIM, CLAIM_LIFETIME
+from workbench.workflows import invites
+from workbench.workflows.labelling import blind
+from workbench.workflows.studies import set_labelling
+
+
+def labels_an_item(study):
+    return Counter(item for (item, _), label in current_labels(study).items() if label)
+
+
+def test_two_annotators_each_get_every_item_in_an_order_of_their_own(owner):
+    study = make_study(owner, study_items=numbered_items(40))
+    first, second = (label_everything(join(study, name)) for name in ("first", "second"))
+    assert sorted(first) == sorted(second) == sorted(f"Answer {n}." for n in range(40))
+    assert first != second
+    assert blind.next_card(join(study, "third")) is None
+
+
+def test_people_overlap_long_before_a_large_sample_is_finished(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=numbered_items(5_000))
+    for name in ("first", "second"):
+        annotator = join(study, name)
+        card = blind.next_card(annotator)
+        for _ in range(100):
+            card = blind.submit(annotator, submission(card, "yes"))
+    assert list(labels_an_item(study).values()).count(2) >= 70
+
+
+@pytest.mark.parametrize("seats", [1, 2, 3])
+def test_people_working_at_once_fill_each_seat_exactly(owner, seats):
+    study = make_study(owner, study_items=numbered_items(25))
+    set_labelling(study, annotators_per_item=seats)
+    with ThreadPoolExecutor(5) as pool:
+        list(pool.map(label_everything, [join(study, f"person-{n}") for n in range(5)]))
+    assert labels_an_item(study) == {f"i{n}": seats for n in range(25)}
+
+
+@pytest.mark.parametrize("how", ["revoked", "walked away"])
+def test_the_open_item_of_someone_who_leaves_goes_to_another(owner, how):
+    study = make_study(owner, study_items=numbered_items(3))
+    set_labelling(study, annotators_per_item=1)
+    left_open = blind.next_card(join(study, "leaver"))
+    stayer = join(study, "stayer")
+    assert output_of(left_open) not in label_everything(stayer)
+    if how == "revoked":
+        invites.revoke(study, "leaver")
+    else:
+        with study.write() as (session, _, _):
+            session.exec(update(CLAIM).values(claimed_at=datetime.now(UTC) - CLAIM_LIFETIME))
+    assert label_everything(stayer) == [output_of(left_open)]
+
+
+def test_an_item_that_someone_could_not_tell_goes_to_another(owner):
+    study = make_study(owner, study_items=numbered_items(1))
+    set_labelling(study, annotators_per_item=1)
+    first = join(study, "first")
+    skip = submission(blind.next_card(first), None, "skipped", note="Needs a lawyer")
+    assert blind.submit(first, skip) is None
+    assert label_everything(join(study, "second")) == ["Answer 0."]
+    assert [row.note for row in label_history(study)] == ["Needs a lawyer", ""]
+
+
+def test_an_answer_sent_twice_is_stored_once(owner):
+    study = make_study(owner, study_items=numbered_items(3))
+    annotator = join(study, "first")
+    answer = submission(blind.next_card(annotator), "yes")
+    assert blind.submit(annotator, answer) == blind.submit(annotator, answer)
+    assert len(label_history(study)) == 1
+
+
+def test_a_changed_answer_leaves_one_current_label_and_its_history(owner):
+    study = make_study(owner, study_items=numbered_items(3))
+    annotator = join(study, "first")
+    first_card = blind.next_card(annotator)
+    open_card = blind.submit(annotator, submission(first_card, "yes"))
+    earlier = blind.earlier_card(annotator, 1)
+    assert (earlier.item, earlier.questions[0].value) == (first_card.item, "yes")
+    assert blind.submit(annotator, submission(earlier, "no", question=0)) == open_card
+    history = [(row.label, row.is_current) for row in label_history(study)]
+    assert history == [("yes", False), ("no", True)]
+    assert blind.earlier_card(annotator, 2) is None
+
+
+def test_undo_brings_the_item_back_and_then_the_same_next_one(owner):
+    study = make_study(owner, study_items=numbered_items(50))
+    annotator = join(study, "first")
+    card = blind.next_card(annotator)
+    following = blind.submit(annotator, submission(card, "yes"))
+    assert blind.submit(annotator, submission(card, None, "withdrawn")) == card
+    assert current_labels(study) == {}
+    assert blind.submit(annotator, submission(card, "no")) == following
+
+
+def test_an_edit_outranks_an_imported_label_dated_in_the_future(owner):
+    study = make_study(owner, study_items=numbered_items(1))
+    tomorrow = datetime.now(UTC) + timedelta(days=1)
+    add_labels(study, [Label("i0", "grounded", "first", "yes", labelled_at=tomorrow)])
+    annotator = join(study, "first")
+    blind.submit(annotator, submission(blind.earlier_card(annotator, 1), "no", question=0))
+    assert current_labels(study) == {("i0", "first"): "no"}
+
+
+def test_an_item_stays_until_each_of_its_criteria_is_answered(owner):
+    study = make_study(owner, [GROUNDED, HELPFUL, BETTER], numbered_items(2))
+    annotator = join(study, "first")
+    card = blind.next_card(annotator)
+    assert [question.name for question in card.questions] == ["grounded", "helpful"]
+    blind.submit(annotator, submission(card, "yes"))
+    resumed = blind.next_card(annotator)
+    assert (resumed.item, [q.value for q in resumed.questions]) == (card.item, ["yes", None])
+    assert blind.submit(annotator, submission(resumed, "5")).item != card.item
+    progress = blind.progress(annotator)
+    assert (progress.done, progress.left) == (1, 1)
+
+
+def test_a_pair_is_shown_either_way_round_and_stored_by_its_own_names(owner):
+    pairs = [Item(f"p{n}", output_a=f"good {n}", output_b=f"bad {n}") for n in range(40)]
+    study = make_study(owner, [BETTER], pairs)
+    sides = {}
+    for name in ("first", "second"):
+        annotator = join(study, name)
+        card = blind.next_card(annotator)
+        while card:
+            side = "left" if output_of(card).startswith("good") else "right"
+            sides[name, card.item] = side
+            card = blind.submit(annotator, submission(card, side))
+    assert set(current_labels(study).values()) == {"a"}
+    assert 20 < list(sides.values()).count("left") < 60
+    assert any(side != sides["second", item] for (_, item), side in sides.items())
+
+
+def test_a_card_holds_only_the_metadata_that_the_lead_shows(owner):
+    item = Item("secret-id", output="", system="secret-bot", metadata={"secret": 1, "tier": 0})
+    study = make_study(owner, study_items=[item])
+    set_labelling(study, annotators_per_item=2, shown_metadata=["tier"])
+    card = blind.next_card(join(study, "first"))
+    assert [(each.title, each.passages[0].text) for each in card.sections] == [("tier", "0")]
+    assert "secret" not in str(asdict(card))
+
+
+def test_only_labels_by_someone_who_never_led_are_blind(owner):
+    study = make_study(owner, study_items=numbered_items(1))
+    join(study, "once a lead", Role.LEAD)
+    for access in (study, join(study, "once a lead"), join(study, "first")):
+        label_everything(access)
+    blindness = {row.annotator: row.blind for row in label_history(study)}
+    assert blindness == {"lead": None, "once a lead": None, "first": True}
+
+
+def test_an_answer_that_was_not_offered_is_refused(owner):
+    study = make_study(owner, study_items=numbered_items(1))
+    with pytest.raises(WorkbenchError, match="not one of the answers"):
+        blind.submit(study, submission(blind.next_card(study), "maybe"))
+
+
+def test_a_note_may_hold_any_character(owner):
+    study = make_study(owner, study_items=numbered_items(1))
+    blind.submit(study, submission(blind.next_card(study), "no", note="não 正しい 🚲 \0'; --"))
+    assert label_history(study)[0].note == "não 正しい 🚲 \ufffd'; --"

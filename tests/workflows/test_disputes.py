@@ -1,0 +1,62 @@
+from dataclasses import asdict
+
+from tests.support.cards import label_everything, output_of, submission
+from tests.support.studies import HELPFUL, add_labels, make_study, numbered_items
+from workbench.domain.label import Label
+from workbench.workflows.evidence import load_evidence
+from workbench.workflows.labelling import disputes
+from workbench.workflows.status import study_status
+
+
+def study_with(owner, *answers):
+    """One item for each tuple of answers on a scale that passes from 4."""
+    study = make_study(owner, [HELPFUL], numbered_items(len(answers)))
+    add_labels(
+        study,
+        [
+            Label(f"i{n}", "helpful", f"person-{seat}", label, note=f"Reason {label}")
+            for n, given in enumerate(answers)
+            for seat, label in enumerate(given)
+        ],
+    )
+    return study
+
+
+def test_the_queue_holds_what_has_no_consensus_with_splits_on_passing_first(owner):
+    study = study_with(owner, "55", "45", "25", (None, None), ("5", None), (None,), "255")
+    progress = study_status(study).labelling
+    assert (progress.complete, progress.to_settle) == (6, 3)
+    *first, last = label_everything(study, "3", disputes)
+    assert (sorted(first), last) == (["Answer 2.", "Answer 3."], "Answer 1.")
+    consensus = load_evidence(study, "helpful").items["human_label"].fillna("-")
+    assert "".join(consensus) == "53335-5"
+
+
+def test_opinions_have_notes_but_no_names_and_no_telling_order(owner):
+    study = study_with(owner, *["15"] * 24)
+    firsts, card = [], disputes.next_card(study)
+    while card:
+        opinions = card.questions[0].opinions
+        assert {(o.title, o.note) for o in opinions} == {("1", "Reason 1"), ("5", "Reason 5")}
+        assert "person" not in str(asdict(card))
+        firsts.append(opinions[0].title)
+        card = disputes.submit(study, submission(card, "5"))
+    assert 4 < firsts.count("1") < 20
+
+
+def test_a_final_label_can_be_undone_and_changed(owner):
+    study = study_with(owner, "15", "24")
+    card = disputes.next_card(study)
+    disputes.submit(study, submission(card, "5"))
+    assert disputes.submit(study, submission(card, None, "withdrawn")) == card
+    label_everything(study, "5", disputes)
+    disputes.submit(study, submission(disputes.earlier_card(study, 1), "2", question=0))
+    assert sorted(load_evidence(study, "helpful").items["human_label"]) == ["2", "5"]
+
+
+def test_what_the_lead_cannot_tell_stays_disputed_until_reopened(owner):
+    study = study_with(owner, "15")
+    assert disputes.submit(study, submission(disputes.next_card(study), None, "skipped")) is None
+    assert study_status(study).labelling.left_disputed == 1
+    disputes.reopen_unsettled(study)
+    assert output_of(disputes.next_card(study)) == "Answer 0."

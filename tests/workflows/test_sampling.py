@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+
+from tests.support.cards import label_everything
+from tests.support.studies import add_verdicts, join, make_study
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.sample import Method, SampleDesign
+from workbench.domain.verdict import Verdict
+from workbench.store.items import item_frame
+from workbench.workflows.sampling import discard_sample, draw_sample, summarise_sample
+
+POOL = [
+    Item(
+        f"i{n}", output=f"i{n}", group=f"g{n // 4}", metadata={"language": "pt" if n < 20 else "en"}
+    )
+    for n in range(200)
+]
+
+
+@pytest.fixture
+def study(owner):
+    return make_study(owner, study_items=POOL)
+
+
+def sample_of(study):
+    with study.read() as (session, _, _):
+        return item_frame(session, study.study_id).set_index("external_id").sort_index()
+
+
+def test_a_seed_draws_the_same_items_whatever_their_order_of_import(owner, study):
+    reversed_study = make_study(owner, study_items=POOL[::-1], name="reversed")
+    other_seed = make_study(owner, study_items=POOL, name="other seed")
+    for access, seed in ((study, 7), (reversed_study, 7), (other_seed, 8)):
+        assert draw_sample(access, SampleDesign(20, seed)) == 20
+    drawn = set(sample_of(study).index)
+    assert drawn == set(sample_of(reversed_study).index) != set(sample_of(other_seed).index)
+    assert set(label_everything(join(study, "first"))) == drawn
+
+
+def test_a_top_up_keeps_the_sample_and_raises_everyones_chance(study):
+    draw_sample(study, SampleDesign(20))
+    first = sample_of(study)
+    assert draw_sample(study, SampleDesign(20)) == 0
+    assert draw_sample(study, SampleDesign(50)) == 30
+    topped_up = sample_of(study)
+    assert set(first.index) < set(topped_up.index)
+    np.testing.assert_allclose(first["sampling_probability"], 0.1)
+    np.testing.assert_allclose(topped_up["weight"], 4)
+
+
+def test_groups_are_drawn_whole(study):
+    draw_sample(study, SampleDesign(41, method=Method.GROUPS))
+    sample = sample_of(study)
+    assert sample["group"].value_counts().tolist() == [4] * 10
+    np.testing.assert_allclose(sample["sampling_probability"], 0.2)
+
+
+@pytest.mark.parametrize(("equal", "portuguese"), [(False, 3), (True, 15)])
+def test_the_weights_of_each_stratum_add_up_to_its_size(study, equal, portuguese):
+    draw_sample(study, SampleDesign(30, method=Method.STRATIFIED, column="language", equal=equal))
+    weights = sample_of(study).groupby("stratum")["weight"]
+    assert weights.size()["pt"] == portuguese
+    assert weights.sum().to_dict() == pytest.approx({"en": 180, "pt": 20})
+
+
+def add_two_judges(study):
+    """They disagree on i10 to i19, and the first is unsure of i0 to i9."""
+    unsure = [Verdict(f"i{n}", "grounded", probability=0.6 if n < 10 else 0.9) for n in range(200)]
+    other = [
+        Verdict(f"i{n}", "grounded", label="no" if 10 <= n < 20 else "yes") for n in range(200)
+    ]
+    add_verdicts(study, "unsure", unsure)
+    add_verdicts(study, "other", other)
+
+
+def test_hard_cases_get_four_times_the_chance(study):
+    add_two_judges(study)
+    draw_sample(study, SampleDesign(52, method=Method.HARD))
+    sample = sample_of(study)
+    assert all(int(item[1:]) < 20 for item in sample.index[sample["stratum"] == "hard"])
+    chances = sample.groupby("stratum")["sampling_probability"].first().to_dict()
+    assert chances == pytest.approx({"hard": 0.8, "other": 0.2})
+
+
+def test_weights_stay_fair_when_a_random_sample_is_topped_up_with_hard_cases(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=POOL)
+    add_two_judges(study)
+    hard_shares = []
+    for seed in range(40):
+        draw_sample(study, SampleDesign(40, seed))
+        draw_sample(study, SampleDesign(80, seed, Method.HARD))
+        weights = sample_of(study)["weight"]
+        hard_shares.append(weights[[int(i[1:]) < 20 for i in weights.index]].sum() / weights.sum())
+        discard_sample(study)
+    assert np.mean(hard_shares) == pytest.approx(0.1, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("design", "cause"),
+    [
+        (SampleDesign(201), "cannot be drawn from 200 items"),
+        (SampleDesign(5, method=Method.STRATIFIED, column="topic"), "The items have: language"),
+        (SampleDesign(1, method=Method.STRATIFIED, column="language"), "2 strata needs an item"),
+        (SampleDesign(5, method=Method.HARD), "Run a judge"),
+    ],
+)
+def test_a_draw_that_cannot_be_made_changes_nothing(study, design, cause):
+    with pytest.raises(WorkbenchError, match=cause):
+        draw_sample(study, design)
+    assert (summarise_sample(study).size, summarise_sample(study).draws) == (200, [])
+
+
+def test_a_sample_that_is_being_labelled_can_only_grow(study):
+    draw_sample(study, SampleDesign(5))
+    label_everything(study)
+    with pytest.raises(WorkbenchError, match="ask for a size of 8"):
+        draw_sample(study, SampleDesign(3))
+    with pytest.raises(WorkbenchError, match="Top it up instead"):
+        discard_sample(study)
