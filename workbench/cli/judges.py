@@ -1,17 +1,23 @@
 """Commands that run judges."""
 
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workbench.cli.common import StudyName, open_study, say
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import JudgeVersion
 from workbench.domain.run import Coverage, Run, RunState
 from workbench.domain.verdict import Status
+
+if TYPE_CHECKING:
+    from workbench.workflows.access import StudyAccess
 
 commands = typer.Typer()
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -31,7 +37,6 @@ def run(
     ] = False,
 ) -> None:
     """Run a judge. Running it again asks only for the verdicts that are missing."""
-    from workbench.workflows.judging import overview
     from workbench.workflows.judging.files import load_judge_file
     from workbench.workflows.judging.run import run_judge
     from workbench.workflows.judging.trial import forecast
@@ -42,16 +47,22 @@ def run(
     if dry_run:
         return
     with _progress_bar() as show:
-        version, ended = run_judge(access, judge, coverage, show)
+        version, ended = run_judge(access, judge, coverage, show, _cancel_on_interrupt())
+    _sum_up(access, version, ended)
+
+
+def _sum_up(access: "StudyAccess", version: JudgeVersion, ended: Run) -> None:
+    from workbench.workflows.judging.overview import STATUS_WORDS, describe_usage, standings
+
     for note in ended.notes:
         say(f"Note: {_printable(note)}")
-    standing = next((s for s in overview.standings(access) if s.judge.id == version.id), None)
+    if ended.usage.calls:
+        say(f"This run: {describe_usage(ended.usage)}.")
+    standing = next((s for s in standings(access) if s.judge.id == version.id), None)
     if standing:
         typer.echo(f"{version.reference}: {standing.tally}.")
         for status, reason, count in standing.failures:
-            say(f"{count:,} {overview.STATUS_WORDS[status]}: {_printable(reason)}")
-    if ended.usage.calls:
-        say(f"This run: {overview.describe_usage(ended.usage)}.")
+            say(f"{count:,} {STATUS_WORDS[status]}: {_printable(reason)}")
     if ended.state is not RunState.FINISHED:
         raise WorkbenchError(
             f"{_printable(ended.message) or 'The run was cancelled.'}\n"
@@ -59,6 +70,20 @@ def run(
         )
     if not standing or not (standing.statuses[Status.OK] or standing.statuses[Status.ABSTAINED]):
         raise WorkbenchError("The judge answered nothing.")
+    if standing.unanswered:
+        say(f"Run it again to ask for the {standing.unanswered:,} that got no reply.")
+
+
+def _cancel_on_interrupt() -> threading.Event:
+    """The first Ctrl+C lets the calls in flight be saved, and a second ends the process."""
+    cancel = threading.Event()
+
+    def interrupted(*_: object) -> None:
+        cancel.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, interrupted)
+    return cancel
 
 
 @contextmanager

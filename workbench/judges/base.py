@@ -109,6 +109,10 @@ class Judge(Settings, ABC):
         """Refuse what only a judge file named on the command line may ask for."""
         return
 
+    def check_ready(self) -> None:
+        """Refuse to start without what the judge needs from this machine, such as its key."""
+        self.endpoint()
+
     def endpoint(self) -> Endpoint | None:
         """Where calls go, with the key from the environment."""
         return None

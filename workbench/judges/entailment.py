@@ -39,7 +39,7 @@ class EntailmentJudge(Judge):
                 "line can name a folder."
             )
 
-    def endpoint(self) -> None:
+    def check_ready(self) -> None:
         if not (find_spec("torch") and find_spec("transformers")):
             raise WorkbenchError(
                 'The entailment judge needs the local extra: run pip install ".[local]" in the '

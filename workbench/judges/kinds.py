@@ -9,12 +9,37 @@ from pydantic import ValidationError
 
 from workbench.domain.errors import WorkbenchError
 from workbench.judges.base import Judge
+from workbench.judges.blend import BlendJudge
+from workbench.judges.chat.group_style import GroupJudge
+from workbench.judges.chat.prompt_style import PromptJudge
+from workbench.judges.chat.rubric_style import RubricJudge
+from workbench.judges.chat.typed_style import TypedJudge
 from workbench.judges.entailment import EntailmentJudge
+from workbench.judges.rules.matching import ContainsJudge, ExactJudge, OneOfJudge
+from workbench.judges.rules.numbers import NumbersJudge
+from workbench.judges.rules.python_function import PythonJudge
+from workbench.judges.rules.rouge_l import RougeLJudge
+from workbench.judges.rules.valid_json import JsonJudge
 from workbench.judges.system_one import SystemOneJudge
 
 KINDS: dict[str, type[Judge]] = {
     "system_one": SystemOneJudge,
+    "chat": RubricJudge,
     "entailment": EntailmentJudge,
+    "rouge_l": RougeLJudge,
+    "numbers": NumbersJudge,
+    "exact": ExactJudge,
+    "contains": ContainsJudge,
+    "one_of": OneOfJudge,
+    "json": JsonJudge,
+    "python": PythonJudge,
+    "blend": BlendJudge,
+}
+CHAT_STYLES: dict[str, type[Judge]] = {
+    "rubric": RubricJudge,
+    "typed": TypedJudge,
+    "prompt": PromptJudge,
+    "group": GroupJudge,
 }
 
 
@@ -28,7 +53,11 @@ def parse_judge(settings: Mapping[str, Any], *, trusted_folder: Path | None = No
             for any that come from a form, the database or an imported file.
     """
     settings = {key: value for key, value in settings.items() if value is not None}
-    kind = _class_of(settings)
+    if settings.get("kind") == "chat":
+        settings.setdefault("style", "prompt" if "prompt" in settings else "rubric")
+        kind = _pick(CHAT_STYLES, "style", settings)
+    else:
+        kind = _pick(KINDS, "kind", settings)
     try:
         judge = kind.model_validate(settings, context={"folder": trusted_folder})
     except ValidationError as error:
@@ -40,11 +69,10 @@ def parse_judge(settings: Mapping[str, Any], *, trusted_folder: Path | None = No
     return judge
 
 
-def _class_of(settings: dict[str, Any]) -> type[Judge]:
-    kind = str(settings.get("kind"))
-    if kind not in KINDS:
-        raise WorkbenchError(f"Set kind to one of {', '.join(KINDS)}.")
-    return KINDS[kind]
+def _pick(classes: dict[str, type[Judge]], key: str, settings: dict[str, Any]) -> type[Judge]:
+    if str(settings.get(key)) not in classes:
+        raise WorkbenchError(f"Set {key} to one of {', '.join(classes)}.")
+    return classes[settings[key]]
 
 
 def _problem(kind: type[Judge], problem: Any) -> str:

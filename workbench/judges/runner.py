@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 from workbench.domain.errors import WorkbenchError
@@ -66,36 +66,20 @@ def run_cases(
         cases: From `plan_cases`.
         on_tick: Called on this thread several times a second, with the verdicts that have
             arrived since the last call, which may be none.
-        cancel: Set it, or press Ctrl+C, to stop. Calls in flight are paid for, so they are
-            awaited and handed over; a second Ctrl+C abandons them.
+        cancel: Set it to stop. Calls in flight are paid for, so they are awaited and handed over.
         on_exchange: Receives each request and reply.
     """
-    cancel = cancel or threading.Event()
+    judge.check_ready()
+    workers = _Workers(judge, iter(cases), cancel or threading.Event(), on_exchange)
     # The calls get a thread of their own, so that saving never holds them up.
-    workers = _Workers(judge, iter(cases), cancel, on_exchange)
-    with ThreadPoolExecutor(1, "judge") as executor:
-        running = executor.submit(asyncio.run, workers.run())
-        try:
-            while not _ended(workers.ended, cancel):
-                on_tick(workers.take_verdicts(), workers.progress(RunState.RUNNING))
-        finally:
-            workers.abandoned.set()
-        on_tick(workers.take_verdicts(), workers.progress(RunState.RUNNING))
-        running.result()
-    if workers.meter.reason:
-        return workers.progress(RunState.STOPPED)
-    was_cancelled = workers.meter.stopped.is_set()
-    return workers.progress(RunState.CANCELLED if was_cancelled else RunState.FINISHED)
-
-
-def _ended(ended: threading.Event, cancel: threading.Event) -> bool:
+    threading.Thread(target=workers.run, name="judge", daemon=True).start()
     try:
-        return ended.wait(TICK_SECONDS)
-    except KeyboardInterrupt:
-        if cancel.is_set():
-            raise
-        cancel.set()
-        return False
+        while not wait([workers.ending], TICK_SECONDS).done:
+            on_tick(workers.take_verdicts(), workers.progress(RunState.RUNNING))
+    finally:
+        workers.abandoned.set()
+    on_tick(workers.take_verdicts(), workers.progress(RunState.RUNNING))
+    return workers.progress(workers.ending.result())
 
 
 class _Workers:
@@ -107,7 +91,7 @@ class _Workers:
         on_exchange: Callable[[Exchange], None] | None,
     ) -> None:
         self.meter = Meter(judge.limits())
-        self.ended = threading.Event()
+        self.ending: Future[RunState] = Future()
         self.abandoned = threading.Event()
         self._judge = judge
         self._endpoint = judge.endpoint()
@@ -116,6 +100,7 @@ class _Workers:
         self._on_exchange = on_exchange
         self._verdicts: deque[Verdict] = deque()
         self._failures_in_a_row = 0
+        self._models: set[str] = set()
         if judge.caveat:
             self.meter.note(judge.caveat)
 
@@ -125,21 +110,28 @@ class _Workers:
     def progress(self, state: RunState) -> Progress:
         return Progress(state, self.meter.usage, self.meter.reason, self.meter.notes)
 
-    async def run(self) -> None:
-        work = asyncio.create_task(self._work_through())
+    def run(self) -> None:
         try:
-            while not work.done() and not self.abandoned.is_set():
-                await asyncio.wait([work], timeout=TICK_SECONDS / 4)
-                if self._cancel.is_set() and not work.done():
-                    self.meter.stop()
-            if work.done():
-                work.result()
-        finally:
-            self.ended.set()
+            self.ending.set_result(asyncio.run(self._supervise()))
+        except BaseException as error:
+            self.ending.set_exception(error)
+
+    async def _supervise(self) -> RunState:
+        work = asyncio.create_task(self._work_through())
+        while not work.done():
+            if self.abandoned.is_set():
+                return RunState.INTERRUPTED
+            if self._cancel.is_set():
+                self.meter.stop()
+            await asyncio.wait([work], timeout=TICK_SECONDS / 4)
+        work.result()
+        if not self.meter.stopped.is_set():
+            return RunState.FINISHED
+        return RunState.STOPPED if self.meter.reason else RunState.CANCELLED
 
     async def _work_through(self) -> None:
-        # One call goes alone, so that a bad key or address costs one call and not a wave.
-        await self._work(until=lambda: self.meter.usage.calls > 0)
+        # Calls go singly until one is answered, so that a bad key costs one call and not a wave.
+        await self._work(lambda: self.meter.usage.replies > 0 or self._failures_in_a_row > 1)
         await asyncio.gather(*(self._work() for _ in range(self.meter.limits.concurrency)))
 
     async def _work(self, until: Callable[[], bool] = lambda: False) -> None:
@@ -171,4 +163,9 @@ class _Workers:
         except NoVerdictError as failure:
             return case.failed(failure)
         self._failures_in_a_row = 0
+        self._models |= {verdict.model for verdict in verdicts if verdict.model}
+        if len(self._models) > 1:
+            self.meter.note("More than one model answered. Pin an exact version of the model.")
+        if any("cut" in verdict.details for verdict in verdicts):
+            self.meter.note("Some items were too long, and were judged on marked excerpts.")
         return verdicts

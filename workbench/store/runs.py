@@ -100,12 +100,17 @@ def trial_items(
     return list(session.scalars(query.order_by(ITEM.c.group, ITEM.c.shuffle_key).limit(limit)))
 
 
-def answered_slots(session: Session, judge_id: int) -> list[tuple[str, int, str, int]]:
+def answered_slots(session: Session, judge_id: int) -> list[tuple[Any, ...]]:
     """Item id, criterion id, order and repeat of each verdict that need not be asked again."""
     unanswered = set(_unanswered(session, judge_id))
-    columns = ITEM.c.external_id, *VERDICT.c["criterion_id", "order", "repeat", "id"]
-    query = select_columns(*columns).join_from(VERDICT, ITEM).where(VERDICT.c.judge_id == judge_id)
-    return [row[:4] for row in session.connection().execute(query) if row.id not in unanswered]
+    columns = VERDICT.c["criterion_id", "order", "repeat", "id"]
+    query = (
+        select_columns(ITEM.c.external_id, *columns)
+        .join_from(VERDICT, ITEM)
+        .where(VERDICT.c.judge_id == judge_id)
+    )
+    rows = session.connection().execute(query)
+    return [tuple(row)[:4] for row in rows if row.id not in unanswered]
 
 
 def clear_unanswered(session: Session, judge_id: int, slots: Collection[tuple[Any, ...]]) -> None:
@@ -120,6 +125,15 @@ def status_counts(session: Session, judge_id: int) -> Counter[Status]:
     query = select_columns(VERDICT.c.status, func.count()).where(VERDICT.c.judge_id == judge_id)
     rows = session.connection().execute(query.group_by(VERDICT.c.status))
     return Counter({Status(status): count for status, count in rows})
+
+
+def count_unanswered(session: Session, judge_id: int) -> int:
+    return len(_unanswered(session, judge_id))
+
+
+def judged_criteria(session: Session, judge_id: int) -> set[int]:
+    query = select_columns(VERDICT.c.criterion_id).where(VERDICT.c.judge_id == judge_id)
+    return set(session.scalars(query.distinct()))
 
 
 def common_failures(session: Session, judge_id: int, limit: int) -> list[tuple[Status, str, int]]:

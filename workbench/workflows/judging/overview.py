@@ -27,6 +27,8 @@ class Standing:
     statuses: Counter[Status]
     failures: list[tuple[Status, str, int]]
     """The commonest reasons for a missing answer, each with its count."""
+    unanswered: int
+    """Failed calls, which another run would make again."""
     usage: JudgeUsage | None
 
     @property
@@ -50,6 +52,7 @@ def standings(access: StudyAccess) -> list[Standing]:
                 judge,
                 runs.status_counts(session, judge.id),
                 runs.common_failures(session, judge.id, _REASONS_SHOWN),
+                runs.count_unanswered(session, judge.id),
                 usage.get(judge.id),
             )
             for judge in reversed(verdicts.all_judges(session, study.id))

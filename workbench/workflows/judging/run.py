@@ -25,11 +25,12 @@ def run_judge(
     judge: Judge,
     coverage: Coverage,
     on_progress: Callable[[Run], None] = lambda _: None,
+    cancel: threading.Event | None = None,
 ) -> tuple[JudgeVersion, Run]:
     """Ask for every verdict that this version of the judge lacks, and return how it ended."""
     sitting = _Sitting(access, judge, coverage)
     try:
-        return sitting.version, sitting.carry_out(on_progress)
+        return sitting.version, sitting.carry_out(on_progress, cancel or threading.Event())
     finally:
         sitting.forget_if_empty()
 
@@ -40,7 +41,7 @@ def start_judge(access: StudyAccess, judge: Judge, coverage: Coverage) -> JudgeV
 
     def carry_out() -> None:
         with suppress(WorkbenchError):
-            sitting.carry_out(lambda _: None)
+            sitting.carry_out(lambda _: None, threading.Event())
 
     threading.Thread(target=carry_out, name="run", daemon=True).start()
     return sitting.version
@@ -50,28 +51,31 @@ class _Sitting:
     """A run that this process holds, from the moment it is constructed."""
 
     def __init__(self, access: StudyAccess, judge: Judge, coverage: Coverage) -> None:
-        judge.endpoint()
+        judge.check_ready()
         with access.read() as transaction:
             assignment = assign(transaction, judge)
-            find_work(transaction, assignment, coverage)
+            row_ids = find_work(transaction, assignment, coverage).row_ids
         self._access = access
+        self._judge = assignment.ready_judge(access, row_ids.values())
         self.version, self._run_id = _claim(access, assignment, coverage)
         # Only now is it certain that nobody else is adding verdicts.
         with access.read() as transaction:
             self._work = find_work(transaction, assignment, coverage)
         self._done = self._work.done
-        self._cancel = threading.Event()
         self._written_at = 0.0
         self._write([], total=self._work.total)
 
-    def carry_out(self, on_progress: Callable[[Run], None]) -> Run:
+    def carry_out(self, on_progress: Callable[[Run], None], cancel: threading.Event) -> Run:
         def on_tick(arrived: list[Verdict], progress: Progress) -> None:
             if arrived or time.monotonic() - self._written_at >= HEARTBEAT_SECONDS:
-                on_progress(self._write(arrived, **_columns(progress)))
+                run = self._write(arrived, **_columns(progress))
+                if run.cancel_requested:
+                    cancel.set()
+                on_progress(run)
 
-        judge, cases = self._work.assignment.judge, self._work.cases(self._access)
+        cases = self._work.cases(self._access)
         try:
-            outcome = run_cases(judge, cases, on_tick, cancel=self._cancel)
+            outcome = run_cases(self._judge, cases, on_tick, cancel=cancel)
         except BaseException as error:
             message = str(error) if isinstance(error, WorkbenchError) else ""
             with suppress(WorkbenchError):
@@ -102,8 +106,6 @@ class _Sitting:
             runs.clear_unanswered(session, self.version.id, slots)
             verdicts.add_verdicts(session, self.version.id, rows)
         self._done, self._written_at = run.done, time.monotonic()
-        if run.cancel_requested:
-            self._cancel.set()
         return run
 
 

@@ -70,7 +70,7 @@ def try_judge(access: StudyAccess, judge: Judge) -> Trial:
     verdicts: list[Verdict] = []
     exchanges: list[Exchange] = []
     outcome = run_cases(
-        judge,
+        assignment.ready_judge(access, row_ids),
         islice(cases, TRIAL_SIZE if judge.needs_whole_groups else None),
         lambda arrived, _: verdicts.extend(arrived),
         on_exchange=exchanges.append,

@@ -1,6 +1,6 @@
 """What a judge has still to do in a study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -10,10 +10,12 @@ from workbench.domain.rubric import Criterion
 from workbench.domain.run import Coverage
 from workbench.domain.verdict import Order, Slot
 from workbench.judges.base import Judge
+from workbench.judges.blend import BlendJudge
 from workbench.judges.case import Case, criteria_for, orders
 from workbench.judges.runner import plan_cases
 from workbench.store import criteria, items, runs, verdicts
 from workbench.workflows.access import StudyAccess, Transaction
+from workbench.workflows.judging.blends import pin_sources, with_stored_verdicts
 
 MAX_REPEATS = 20
 _ITEMS_A_READ = 500
@@ -31,6 +33,12 @@ class Assignment:
     @property
     def criterion_ids(self) -> dict[str, int]:
         return {criterion.name: key for key, criterion in self.criteria.items()}
+
+    def ready_judge(self, access: StudyAccess, row_ids: Collection[int]) -> Judge:
+        """The judge, with anything that it needs from the store to answer on these items."""
+        if isinstance(self.judge, BlendJudge):
+            return with_stored_verdicts(access, self.judge, self.criteria, row_ids)
+        return self.judge
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +68,8 @@ def assign(transaction: Transaction, judge: Judge) -> Assignment:
     rubric = criteria.current_criteria(session, study.id)
     if not rubric:
         raise WorkbenchError("The study has no criteria yet. Write one first.")
+    if isinstance(judge, BlendJudge):
+        judge = pin_sources(transaction, judge, rubric)
     chosen = judge.answerable(list(rubric.values()))
     return Assignment(
         judge,

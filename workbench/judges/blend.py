@@ -1,0 +1,138 @@
+"""A weighted mean of other judges' scores, from their stored verdicts and from rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import Field, PositiveFloat, PrivateAttr, model_validator
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.phrases import percent
+from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.verdict import Slot, Status, Verdict
+from workbench.judges.base import Judge
+from workbench.judges.case import Case, no_answer, scaled
+from workbench.judges.failures import NoVerdictError
+from workbench.judges.rules.numbers import LocaleName, NumbersJudge
+from workbench.judges.rules.rouge_l import RougeLJudge
+from workbench.judges.rules.rule import Rule
+from workbench.judges.transport import Connection
+
+_RULE_WEIGHTS = {"rouge_l": 0.3, "numbers": 0.5}
+
+
+class BlendJudge(Judge):
+    """Either `weights` for judges of the study, or a `preset` that adds a rule to one `judge`."""
+
+    weights: dict[str, PositiveFloat] | None = Field(None, min_length=2)
+    preset: Literal["rouge_l", "numbers"] | None = None
+    judge: str | None = None
+    locale: LocaleName | None = None
+
+    criterion_kinds = Rule.criterion_kinds
+    _stored: dict[str, dict[Slot, Verdict]] | None = PrivateAttr(None)
+
+    @model_validator(mode="after")
+    def _weights_or_preset(self) -> Self:
+        if bool(self.weights) == bool(self.preset) or bool(self.preset) != bool(self.judge):
+            raise ValueError("give either weights, or a preset and a judge")
+        if (self.preset == "numbers") != (self.locale is not None):
+            raise ValueError("the numbers preset needs a locale, and nothing else takes one")
+        return self
+
+    @property
+    def sources(self) -> dict[str, float]:
+        """The weight of each judge whose stored verdicts are used."""
+        if self.judge and self.preset:
+            return {self.judge: 1 - _RULE_WEIGHTS[self.preset]}
+        return dict(self.weights or {})
+
+    def pinned(self, references: Mapping[str, str]) -> "BlendJudge":
+        """With each source named as `NAME@VERSION`, so that this version follows theirs."""
+        if self.judge:
+            return self.model_copy(update={"judge": references[self.judge]})
+        weights = {references[source]: weight for source, weight in self.sources.items()}
+        if len(weights) < len(self.sources):
+            raise WorkbenchError("The blend names one judge twice.")
+        return self.model_copy(update={"weights": weights})
+
+    def reading(self, verdicts: Mapping[str, Iterable[Verdict]]) -> "BlendJudge":
+        """Ready to run, given the verdicts of each of its `sources`."""
+        ready = self.model_copy()
+        ready._stored = {
+            source: {verdict.slot: verdict for verdict in verdicts[source]}
+            for source in self.sources
+        }
+        return ready
+
+    async def answer(self, case: Case, connection: Connection) -> list[Verdict]:
+        verdicts = []
+        for criterion in case.criteria:
+            try:
+                answer = _blended(criterion, self._parts(replace(case, criteria=(criterion,))))
+            except NoVerdictError as failure:
+                answer = no_answer(failure)
+            verdicts.append(case.verdict(criterion, **answer))
+        return verdicts
+
+    @cached_property
+    def _rule(self) -> Rule:
+        if self.locale:
+            return NumbersJudge(name="numbers", kind="numbers", locale=self.locale)
+        return RougeLJudge(name="ROUGE-L", kind="rouge_l")
+
+    def _parts(self, case: Case) -> list[tuple[str, float, Verdict]]:
+        if self._stored is None:
+            raise WorkbenchError(
+                "A blend reuses a study's verdicts, so it can only run in a study."
+            )
+        [slot] = case.slots()
+        parts = []
+        for source, weight in self.sources.items():
+            stored, name = self._stored[source], source.partition("@")[0]
+            # A judge that ran once serves every repeat.
+            verdict = stored.get(slot) or stored.get((*slot[:3], 0))
+            if verdict is None or verdict.is_unanswered:
+                raise NoVerdictError(f"{name} has no verdict here yet.", unanswered=True)
+            parts.append((name, weight, verdict))
+        if self.preset:
+            try:
+                [verdict] = self._rule.verdicts(case)
+            except NoVerdictError as failure:
+                [verdict] = case.failed(failure)
+            parts.append((self._rule.name, _RULE_WEIGHTS[self.preset], verdict))
+        return parts
+
+
+def _blended(criterion: Criterion, parts: list[tuple[str, float, Verdict]]) -> dict[str, Any]:
+    """A rule with nothing to check drops out. Any other missing answer leaves no score."""
+    counted = [part for part in parts if part[2].details.get("applies", True)]
+    if not counted:
+        raise NoVerdictError("None of the blend's rules applies.", Status.SKIPPED, applies=False)
+    total = sum(weight for _, weight, _ in counted)
+    terms = [(name, weight / total, _share(criterion, name, v)) for name, weight, v in counted]
+    sums = " + ".join(f"{percent(weight)} of {name} ({share:.3f})" for name, weight, share in terms)
+    skipped = "".join(
+        f" Without {part[0]}: {part[2].rationale}" for part in parts if part not in counted
+    )
+    score = sum(weight * share for _, weight, share in terms)
+    return {"score": min(1.0, score), "rationale": f"{sums}.{skipped}"}
+
+
+def _share(criterion: Criterion, name: str, verdict: Verdict) -> float:
+    """A verdict as a number from 0 to 1, higher being better."""
+    if verdict.status is not Status.OK:
+        raise NoVerdictError(f"{name} gave no answer here.", verdict.status)
+    if criterion.levels and (verdict.level is not None or verdict.label is not None):
+        return scaled(
+            criterion, float(verdict.label or 0) if verdict.level is None else verdict.level
+        )
+    if verdict.probability is not None:
+        is_reversed = criterion.kind is Kind.BINARY and criterion.passing == ("no",)
+        return 1 - verdict.probability if is_reversed else verdict.probability
+    if verdict.score is not None and 0 <= verdict.score <= 1:
+        return verdict.score
+    if verdict.label is not None and criterion.passing:
+        return float(verdict.label in criterion.passing)
+    raise NoVerdictError(f"The verdict of {name} cannot be put on a scale from 0 to 1.")

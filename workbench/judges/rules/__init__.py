@@ -1,0 +1,1 @@
+"""Judges that are code, and need no model or key."""
