@@ -1,33 +1,153 @@
-"""Commands that move tables in and out."""
+"""Commands that move a study's data in and out."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from workbench.cli.common import StudyName, open_study, say
+from workbench.domain.errors import WorkbenchError
+from workbench.formats.paths import read_file, replacing
 from workbench.formats.roles import Holds
 
 commands = typer.Typer()
+_Pairs = list[str] | None
+
+
+class What(StrEnum):
+    ITEMS = "items"
+    LABELS = "labels"
+    VERDICTS = "verdicts"
+    ALL = "all"
+
+    @property
+    def holds(self) -> Holds | None:
+        return None if self is What.ALL else Holds(self)
 
 
 @commands.command("import")
 def import_(
     context: typer.Context,
-    holds: Annotated[Holds, typer.Argument(metavar="items|labels|verdicts")],
+    what: Annotated[
+        What,
+        typer.Argument(
+            metavar="items|labels|verdicts|all",
+            help="With all, whatever the file holds, as for a sheet with a column for each person.",
+        ),
+    ],
     study: StudyName,
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
-    columns: Annotated[list[str] | None, typer.Option("--map", metavar="ROLE=COLUMN")] = None,
-    final: Annotated[bool, typer.Option("--final")] = False,
-    hand_picked: Annotated[bool, typer.Option("--hand-picked")] = False,
+    file: Annotated[
+        Path,
+        typer.Argument(help="CSV, TSV, Excel, Parquet, JSON, JSON Lines or an Inspect log."),
+    ],
+    columns: Annotated[
+        _Pairs,
+        typer.Option(
+            "--map",
+            metavar="ROLE=COLUMN",
+            help="A column's role, as in output=reply, task=data.question or annotator:ana=Ana.",
+        ),
+    ] = None,
+    constants: Annotated[
+        _Pairs,
+        typer.Option("--set", metavar="ROLE=VALUE", help="One value for every row: judge=gpt-4."),
+    ] = None,
+    read_as: Annotated[
+        _Pairs,
+        typer.Option(
+            "--read-as",
+            metavar="WORD=MEANING",
+            help="The label or criterion that a word stands for: good=yes. Empty means missing.",
+        ),
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The sheet of an Excel workbook.")
+    ] = None,
+    final: Annotated[bool, typer.Option("--final", help="The labels are adjudicated.")] = False,
+    hand_picked: Annotated[
+        bool, typer.Option("--hand-picked", help="The items are not a random sample.")
+    ] = False,
 ) -> None:
     """Import a file: all of it, or nothing."""
     from workbench.workflows.importing import Choices, import_file
 
-    choices = Choices(dict(pair.partition("=")[::2] for pair in columns or ()))
-    access = open_study(context, study)
+    if final and what is not What.LABELS:
+        raise WorkbenchError("--final marks labels as adjudicated. Use it with `import labels`.")
+    choices = Choices(
+        columns=_pairs("--map", columns),
+        constants=_pairs("--set", constants),
+        read_as=_pairs("--read-as", read_as),
+        sheet=sheet,
+    )
+    access, content = open_study(context, study), read_file(file)
     outcome = import_file(
-        access, holds, file.read_bytes(), file.name, choices, final=final, hand_picked=hand_picked
+        access, what.holds, content, file.name, choices, final=final, hand_picked=hand_picked
     )
     for line in (outcome.summary, *outcome.notes):
         say(line)
+
+
+@commands.command()
+def export(
+    context: typer.Context,
+    what: Annotated[
+        What,
+        typer.Argument(
+            metavar="items|labels|verdicts|all", help="With all, the study as an Excel workbook."
+        ),
+    ],
+    study: StudyName,
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE", help="Ends in .jsonl (exact), .csv, .tsv, .xlsx, .parquet or .json."
+        ),
+    ],
+) -> None:
+    """Write a file that can be imported again."""
+    from workbench.workflows.exporting import export_table, export_workbook
+
+    if what is What.ALL and out.suffix.lower() != ".xlsx":
+        raise WorkbenchError("The whole study is written as a workbook. End the name in .xlsx.")
+    access = open_study(context, study)
+    with replacing(out) as file:
+        if what.holds:
+            export_table(access, what.holds, out.name, file)
+        else:
+            export_workbook(access, file)
+    say(f"Wrote {out}.")
+
+
+@commands.command()
+def delete(
+    context: typer.Context,
+    study: StudyName,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+) -> None:
+    """Delete a study with all its items, labels, verdicts and links."""
+    from workbench.workflows.contents import count_contents, delete_study
+    from workbench.workflows.importing.outcome import listed
+
+    access = open_study(context, study)
+    confirmation = study
+    if not yes:
+        held = listed(count_contents(access)) or "no items"
+        say(f"This cannot be undone. The study holds {held}.")
+        try:
+            confirmation = typer.prompt("Type its name to delete it", err=True)
+        except typer.Abort:
+            confirmation = ""
+    delete_study(access, confirmation)
+    say(f'Deleted "{study}".')
+
+
+def _pairs(option: str, given: _Pairs) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for entry in given or ():
+        key, equals, value = (part.strip() for part in entry.partition("="))
+        if not key or not equals:
+            raise WorkbenchError(f'{option} takes two parts joined by "=", and "{entry}" has one.')
+        if pairs.setdefault(key, value) != value:
+            raise WorkbenchError(f'{option} names "{key}" twice. Give it once.')
+    return pairs

@@ -23,7 +23,8 @@ _ABOUT = {
 _SPELLINGS = {
     Holds.ITEMS: {
         "id": f"item_id {_ID}",
-        "task": "prompt question input instruction query user_input pergunta pregunta tarefa",
+        "task": "prompt question input instruction query user_input messages pergunta "
+        "pregunta tarefa",
         "context": "contexts retrieved_context retrieved_contexts retrieval_context documents "
         "passages contexto",
         "reference": "references reference_answer expected expected_output expected_answer "

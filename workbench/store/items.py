@@ -1,9 +1,9 @@
 """Queries on items. A `row id` is the database's key; `Item.id` is the one that users know."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ColumnElement, Row, func, select, true
+from sqlalchemy import ColumnElement, Row, bindparam, func, select, true, update
 from sqlmodel import Session
 
 from workbench.domain.hashing import shuffle_key
@@ -72,6 +72,26 @@ def iter_items(
     query = select(ITEM).where(*in_study(study_id, sample_only)).order_by(ITEM.c.id)
     for row in session.connection().execute(query.execution_options(yield_per=BATCH_SIZE)):
         yield row.id, _item(row)
+
+
+def iter_drawn_items(
+    session: Session, study_id: int
+) -> Iterator[tuple[Item, tuple[bool, float | None, str | None]]]:
+    """Every item, with whether it is in the sample, its sampling probability and its stratum."""
+    query = select(ITEM).where(*in_study(study_id)).order_by(ITEM.c.id)
+    for row in session.connection().execute(query.execution_options(yield_per=BATCH_SIZE)):
+        yield _item(row), (row.in_sample, row.sampling_probability, row.stratum)
+
+
+def mark_drawn(
+    session: Session, study_id: int, drawn: Mapping[str, tuple[bool, float | None, str | None]]
+) -> None:
+    """Give items what `iter_drawn_items` says of them."""
+    columns = ("in_sample", "sampling_probability", "stratum")
+    change = update(ITEM).where(*in_study(study_id), ITEM.c.external_id == bindparam("item"))
+    for batch in batches(drawn.items()):
+        rows = [{"item": key, **dict(zip(columns, values, strict=True))} for key, values in batch]
+        session.connection().execute(change, rows)
 
 
 def item_frame(session: Session, study_id: int, *, sample_only: bool = True) -> "pd.DataFrame":

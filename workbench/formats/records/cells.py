@@ -108,6 +108,16 @@ def number(value: Any, decimal_mark: Callable[[], str | None] | None = None) -> 
     return result
 
 
+def probability(value: Any) -> float | None:
+    chance = number(value)
+    if chance is not None and not 0 <= chance <= 1:
+        raise CellError(
+            f"{quote(value)} is not a probability, which lies from 0 to 1. Write a percentage "
+            "with its sign, as in 93%, and map any other number as the score."
+        )
+    return chance
+
+
 def decimal_marks(values: Iterable[Any]) -> set[str]:
     """The decimal marks of those values that can be read in only one way."""
     texts = (value.strip() for value in values if isinstance(value, str))

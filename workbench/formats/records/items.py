@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from workbench.domain.hashing import fingerprint
@@ -10,13 +12,15 @@ from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
 from workbench.formats.records.problems import Problems, quote
 from workbench.formats.records.rows import Cursor
+from workbench.formats.records.sample import SAMPLE_COLUMNS, has_sample
 from workbench.formats.spreadsheet import cell_text
 from workbench.formats.tables.json_records import parse_json
-from workbench.formats.tables.table import Record
+from workbench.formats.tables.table import NumberedRecord, Record
 
 TEXT_ROLES = ("task", "context", "reference", "output", "output_a", "output_b")
 NAME_ROLES = ("system", "system_a", "system_b", "group")
 METADATA = "metadata"
+GIVEN_ID = "(id made from the content)"
 
 
 def item_rows(part: Part, problems: Problems) -> Iterator[tuple[int, Item]]:
@@ -27,7 +31,7 @@ def item_rows(part: Part, problems: Problems) -> Iterator[tuple[int, Item]]:
         return
     text_roles = [role for role in TEXT_ROLES if part.has(role)]
     name_roles = [role for role in NAME_ROLES if part.has(role)]
-    taken = {*part.columns.values(), *part.ignored}
+    taken = {*part.columns.values(), *part.ignored, *(SAMPLE_COLUMNS if has_sample(part) else ())}
     has_ids, has_weights = part.has("id"), part.has("weight")
     occurrences: Counter[str] = Counter()
     seen: dict[str, int] = {}
@@ -43,7 +47,8 @@ def item_rows(part: Part, problems: Problems) -> Iterator[tuple[int, Item]]:
         if has_weights:
             fields["weight"] = _weight(cursor)
         metadata = _metadata(cursor.record, taken)
-        signature = hash(repr((fields, sorted(metadata.items()))))
+        # Where the rows also hold labels, an item has one for each, and their other cells differ.
+        signature = hash(repr((fields, part.ignored or sorted(metadata.items()))))
         if item_id not in seen:
             seen[item_id] = signature
             yield cursor.number, Item(item_id, metadata=metadata, **fields)
@@ -55,8 +60,24 @@ def item_rows(part: Part, problems: Problems) -> Iterator[tuple[int, Item]]:
             )
 
 
+def with_ids(part: Part) -> Part:
+    """The part with a column of the ids that its items get, for answers in the same rows."""
+    if part.has("id"):
+        return part
+
+    @cache
+    def ids() -> dict[int, str]:
+        return {number: item.id for number, item in item_rows(part, Problems())}
+
+    def rows() -> Iterator[NumberedRecord]:
+        return ((n, {**record, GIVEN_ID: ids().get(n)}) for n, record in part.table.rows())
+
+    table = replace(part.table, columns=[*part.table.columns, GIVEN_ID], rows=rows)
+    return replace(part, table=table, columns={**part.columns, "id": GIVEN_ID})
+
+
 def _texts(cursor: Cursor, roles: list[str]) -> dict[str, Content]:
-    texts = {}
+    texts: dict[str, Content] = {}
     for role in roles:
         value = cursor.raw(role)
         if isinstance(value, str) and not (value[:1] == "[" and cursor.part.table.is_flat):
@@ -101,7 +122,7 @@ def _weight(cursor: Cursor) -> float | None:
 
 def _metadata(record: Record, taken: set[str], prefix: str = "") -> dict[str, Any]:
     """All that has no role. `metadata` is opened up, and so is an object that is partly mapped."""
-    metadata = {}
+    metadata: dict[str, Any] = {}
     for key, value in record.items():
         path = prefix + key
         if path in taken or value is None:

@@ -1,7 +1,7 @@
 """Which column plays which role."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from workbench.domain.errors import WorkbenchError
@@ -22,6 +22,8 @@ class Choices:
     """Role to the one value that it has in every row, such as the judge's name."""
     read_as: Mapping[str, str] = field(default_factory=dict)
     """A word in the file to the label or criterion that it means. Empty means missing."""
+    metadata: Set[str] = frozenset()
+    """Columns that play no role, whatever their headers say."""
     sheet: str | None = None
 
 
@@ -45,8 +47,10 @@ class Part:
         return role in self.columns or role in self.constants
 
 
-def map_columns(holds: Holds, table: Table, choices: Choices) -> Part:
-    """Take the user's choices, and recognise the other roles by their headers."""
+def map_columns(
+    holds: Holds, table: Table, choices: Choices, reserved: Set[str] = frozenset()
+) -> Part:
+    """Take the user's choices, and recognise the other roles among the headers not `reserved`."""
     roles = ROLES[holds]
     chosen = {role: path for role, path in choices.columns.items() if role in roles}
     constants = {role: value for role, value in choices.constants.items() if role in roles}
@@ -55,7 +59,8 @@ def map_columns(holds: Holds, table: Table, choices: Choices) -> Part:
     for role in roles:
         if role in chosen or role in constants:
             continue
-        found = candidates(holds, role, [c for c in table.columns if c not in columns.values()])
+        taken = {*columns.values(), *reserved, *choices.metadata}
+        found = _candidates(holds, role, [c for c in table.columns if c not in taken])
         if len(found) == 1:
             columns[role] = found[0]
         elif found:
@@ -65,7 +70,7 @@ def map_columns(holds: Holds, table: Table, choices: Choices) -> Part:
     return Part(holds, table, columns, constants, choices.read_as, ambiguous)
 
 
-def candidates(holds: Holds, role: str, headers: list[str]) -> list[str]:
+def _candidates(holds: Holds, role: str, headers: list[str]) -> list[str]:
     """The headers that are the role's own name or, failing that, a common spelling of it."""
     folded = {header: fold(re.sub(r" \(column \d+\)$", "", header)) for header in headers}
     exact = [header for header in headers if folded[header] == fold(role)]

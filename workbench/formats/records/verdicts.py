@@ -81,7 +81,7 @@ def _verdict(cursor: Cursor, subject: Subject) -> Verdict:
         level = cursor.read("label", _level, criterion)
     else:
         label = cursor.read("label", subject.vocabulary.label)
-    probability, score = cursor.read("probability", _probability), cursor.large_number("score")
+    probability, score = cursor.read("probability", cells.probability), cursor.large_number("score")
     rationale = cell_text(cursor.raw("rationale"))
     if status in (None, Status.OK) and (label, probability, level, score) == (None,) * 4:
         status, rationale = Status.ERROR, rationale or "No answer was recorded."
@@ -114,16 +114,6 @@ def _status(value: Any) -> Status:
     if cells.word(value) not in _STATUSES:
         raise CellError(f"{quote(value)} is not a status. Write one of {', '.join(Status)}.")
     return _STATUSES[cells.word(value)]
-
-
-def _probability(value: Any) -> float | None:
-    probability = cells.number(value)
-    if probability is not None and not 0 <= probability <= 1:
-        raise CellError(
-            f"{quote(value)} is not a probability, which lies from 0 to 1. Write a percentage "
-            "with its sign, as in 93%, and map any other number as the score."
-        )
-    return probability
 
 
 def _level(value: Any, criterion: Criterion) -> float | None:

@@ -26,7 +26,7 @@ class Table:
     """Reads the rows anew, so that a large file is never held twice. Empty cells are absent."""
     sheet: str | None = None
     is_flat: bool = False
-    """Cells cannot hold lists, so any list was written as JSON text."""
+    """A list may have been written as JSON text, because its cell could not hold one."""
     may_use_decimal_comma: bool = False
     notes: tuple[str, ...] = ()
     """What the user should know about how the file was read."""

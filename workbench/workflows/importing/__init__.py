@@ -1,6 +1,7 @@
 """Bringing items, labels and verdicts into a study: all of a file, or nothing."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from sqlmodel import Session
@@ -8,17 +9,16 @@ from sqlmodel import Session
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
-from workbench.formats.reading import plan
-from workbench.formats.records.items import item_rows
+from workbench.formats.layout import Layout, lay_out
 from workbench.formats.records.labels import label_rows
 from workbench.formats.records.mapping import Choices, Part
-from workbench.formats.records.problems import Problems
+from workbench.formats.records.problems import Problems, quote
 from workbench.formats.records.verdicts import RecordedVerdict, verdict_rows
 from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables
 from workbench.store import studies
 from workbench.workflows.access import StudyAccess
-from workbench.workflows.importing.items import store_items
+from workbench.workflows.importing.items import store_items, store_part
 from workbench.workflows.importing.keys import Keys
 from workbench.workflows.importing.labels import store_labels
 from workbench.workflows.importing.outcome import Imported
@@ -30,7 +30,7 @@ __all__ = ["Choices", "Holds", "Imported", "import_file", "import_parts", "impor
 
 def import_file(
     access: StudyAccess,
-    holds: Holds,
+    holds: Holds | None,
     content: bytes,
     file_name: str,
     choices: Choices | None = None,
@@ -38,34 +38,39 @@ def import_file(
     final: bool = False,
     hand_picked: bool = False,
 ) -> Imported:
-    """Import a file. Any problem raises `FileProblemsError`, which lists them all."""
+    """Import one kind of row from a file or, with None, all that it holds.
+
+    Raises:
+        FileProblemsError: Lists all that is wrong with the rows. Nothing has been stored.
+    """
     choices = choices or Choices()
     if final:
-        constants = {**choices.constants, "final": "yes"}
-        choices = Choices(choices.columns, constants, choices.read_as, choices.sheet)
+        choices = replace(choices, constants={**choices.constants, "final": "yes"})
     criteria = current_rubric(access)
-    parts = plan(read_tables(content, file_name), holds, criteria, choices)
-    return import_parts(access, parts, hand_picked=hand_picked)
+    layout = lay_out(read_tables(content, file_name), holds, criteria, choices)
+    outcome = import_parts(access, layout.parts, hand_picked=hand_picked)
+    outcome.notes += _how_it_was_read(layout)
+    return outcome
 
 
 def import_parts(
     access: StudyAccess, parts: Sequence[Part], *, hand_picked: bool = False
 ) -> Imported:
     """Import tables whose columns have been mapped."""
-    outcome = Imported(notes=list(dict.fromkeys(n for part in parts for n in part.table.notes)))
-    problems = Problems()
-    of = {holds: [part for part in parts if part.holds is holds] for holds in Holds}
+    outcome, problems = Imported(), Problems()
     with access.write() as (session, study, _):
-        for part in of[Holds.ITEMS]:
-            refuse = partial(_refuse_item, problems, part)
-            store_items(session, study.id, item_rows(part, problems), refuse, outcome)
-        if of[Holds.LABELS] or of[Holds.VERDICTS]:
-            _store_answers(session, Keys(session, study.id), of, problems, outcome)
+        for part in parts:
+            if part.holds is Holds.ITEMS:
+                store_part(session, study.id, part, problems, outcome)
+        # Without a usable table of items, every answer beside them would be a problem too.
+        if not problems or outcome.added.total() or outcome.unchanged.total():
+            _store_answers(session, study.id, parts, problems, outcome)
         problems.raise_any()
         if not (outcome.added.total() or outcome.unchanged.total() or outcome.notes):
             raise WorkbenchError(f"{parts[0].table.name} has no rows to import.")
         if hand_picked:
             studies.update_study(session, study.id, hand_picked=True)
+    outcome.notes += dict.fromkeys(note for part in parts for note in part.table.notes)
     return outcome
 
 
@@ -76,28 +81,49 @@ def import_values(
     verdicts: Iterable[RecordedVerdict] = (),
 ) -> Imported:
     """Import values that have already been read, under the same rules as a file."""
+
+    def refuse(_row: int | None, _column: str | None, message: str) -> None:
+        raise WorkbenchError(message)
+
     outcome = Imported()
     with access.write() as (session, study, _):
-        store_items(session, study.id, ((None, item) for item in items), _refuse_value, outcome)
+        store_items(session, study.id, ((None, item) for item in items), refuse, outcome)
         keys = Keys(session, study.id)
         store_labels(session, keys, labels, outcome)
-        store_verdicts(session, keys, verdicts, _refuse_value, outcome)
+        store_verdicts(session, keys, verdicts, refuse, outcome)
     return outcome
 
 
 def _store_answers(
-    session: Session, keys: Keys, of: dict[Holds, list[Part]], problems: Problems, outcome: Imported
+    session: Session, study_id: int, parts: Sequence[Part], problems: Problems, outcome: Imported
 ) -> None:
-    if parts := of[Holds.LABELS]:
-        store_labels(session, keys, label_rows(parts, keys.known, problems), outcome)
-    if parts := of[Holds.VERDICTS]:
-        refuse = partial(problems.add, parts[0].table.name)
-        store_verdicts(session, keys, verdict_rows(parts, keys.known, problems), refuse, outcome)
+    labels = [part for part in parts if part.holds is Holds.LABELS]
+    verdicts = [part for part in parts if part.holds is Holds.VERDICTS]
+    if not labels and not verdicts:
+        return
+    keys = Keys(session, study_id)
+    if labels:
+        store_labels(session, keys, label_rows(labels, keys.known, problems), outcome)
+    if verdicts:
+        refuse = partial(problems.add, verdicts[0].table.name)
+        store_verdicts(session, keys, verdict_rows(verdicts, keys.known, problems), refuse, outcome)
 
 
-def _refuse_item(problems: Problems, part: Part, row: int | None, role: str, message: str) -> None:
-    problems.add(part.table.name, row, part.columns.get(role), message)
-
-
-def _refuse_value(_row: int | None, _column: str | None, message: str) -> None:
-    raise WorkbenchError(message)
+def _how_it_was_read(layout: Layout) -> list[str]:
+    """What a preview would have shown."""
+    notes = []
+    for part in layout.parts:
+        pairs = [
+            f"{quote(column)} as {answer.role if (answer := layout.answers.get(column)) else role}"
+            for role, column in part.columns.items()
+            if column in layout.answers or (not part.is_wide and column != role)
+        ]
+        notes += [f"Read {', '.join(pairs)}."] if pairs else []
+    if layout.others:
+        notes.append(f"The file also holds {' and '.join(layout.others)}: see `import all`.")
+    if layout.unclaimed:
+        notes.append(
+            f"If there are answers in {', '.join(map(quote, layout.unclaimed))}, import them "
+            "with `import all` and --map annotator:NAME=COLUMN or --map judge:NAME=COLUMN."
+        )
+    return notes

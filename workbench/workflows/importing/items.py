@@ -1,19 +1,48 @@
 """Storing items. One that the study has is never changed, since people may have labelled it."""
 
 from collections.abc import Callable, Iterable
+from math import isclose
 from typing import Any
 
 from sqlmodel import Session
 
 from workbench.domain.item import Item
-from workbench.formats.records.items import NAME_ROLES, TEXT_ROLES
-from workbench.formats.records.problems import quote
+from workbench.domain.sample import Draw
+from workbench.formats.records.items import NAME_ROLES, TEXT_ROLES, item_rows
+from workbench.formats.records.mapping import Part
+from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.sample import has_sample, memberships, without_draws
 from workbench.formats.roles import Holds
 from workbench.formats.spreadsheet import cell_text
-from workbench.store import items
+from workbench.store import items, samples, seals
 from workbench.store.bulk import batches
 from workbench.store.tables.base import encodable
 from workbench.workflows.importing.outcome import Imported
+
+
+def store_part(
+    session: Session, study_id: int, part: Part, problems: Problems, outcome: Imported
+) -> None:
+    """Store a table's items, and the sample too if it is an export that has one."""
+
+    def refuse(row: int | None, role: str, message: str) -> None:
+        problems.add(part.table.name, row, part.columns.get(role), message)
+
+    if not has_sample(part):
+        store_items(session, study_id, item_rows(part, problems), refuse, outcome)
+        return
+    drawn = memberships(part, problems)
+    was_empty = not items.count_items(session, study_id)
+    rows = ((n, without_draws(item, drawn.get(item.id))) for n, item in item_rows(part, problems))
+    store_items(session, study_id, rows, refuse, outcome)
+    if was_empty and drawn:
+        size = sum(membership.in_sample for membership in drawn.values())
+        items.mark_drawn(session, study_id, drawn)
+        samples.add_draw(session, study_id, Draw(None, size, len(drawn)))
+        outcome.note(size, "item", "The file's sample of {} was kept, and the rest are the pool.")
+    elif outcome.added[Holds.ITEMS]:
+        message = "Its sample cannot be joined to other items. Import it into a new study."
+        problems.add(part.table.name, None, "in_sample", message)
 
 
 def store_items(
@@ -25,8 +54,7 @@ def store_items(
 ) -> None:
     """Add the new items. `refuse` is given the row, role and message of each conflict."""
     had_items, has_draws = items.count_items(session, study_id), items.has_draws(session, study_id)
-    # The weights in an export of a sampled study include its draws, so they differ from the stored.
-    roles = (*TEXT_ROLES, *NAME_ROLES, *(() if has_draws else ("weight",)))
+    roles = (*TEXT_ROLES, *NAME_ROLES, "weight")
     added = empty = other_metadata = 0
     for batch in batches(rows):
         ids = (item.id for _, item in batch)
@@ -50,6 +78,8 @@ def store_items(
                     f"The study already has an item {quote(item.id)}, with another {role}. "
                     "Give this one a new id, or import it into a new study.",
                 )
+    if added:
+        seals.apply_seal(session, study_id)
     outcome.added[Holds.ITEMS] += added
     outcome.note(empty, "item", "The output is empty in {}.")
     outcome.note(
@@ -60,7 +90,11 @@ def store_items(
 
 def _differs(given: Any, stored: Any) -> bool:
     """Compared as cells, so that an item is the same whichever format it travelled in."""
-    return given is not None and given != stored and not same_text(given, stored)
+    if given is None or given == stored:
+        return False
+    if isinstance(given, float) and isinstance(stored, float):
+        return not isclose(given, stored, rel_tol=1e-12)
+    return not same_text(given, stored)
 
 
 def same_text(first: Any, second: Any) -> bool:

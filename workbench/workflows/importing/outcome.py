@@ -1,6 +1,7 @@
 """What an import did."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workbench.domain.phrases import counted
@@ -28,5 +29,8 @@ class Imported:
 
 def listed(counts: Counter[Holds]) -> str:
     """As in "40 items, 80 labels and 1 verdict"."""
-    parts = [counted(counts[holds], holds.removesuffix("s")) for holds in Holds if counts[holds]]
+    return in_words([counted(counts[kind], kind[:-1]) for kind in Holds if counts[kind]])
+
+
+def in_words(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,0 +1,36 @@
+import streamlit as st
+
+from workbench.formats.roles import Holds
+from workbench.web import navigation, text, visit
+from workbench.web.views.data.study import delete_section, export_section
+from workbench.web.views.data.upload import upload_section
+from workbench.workflows.contents import count_contents
+from workbench.workflows.importing.outcome import listed
+from workbench.workflows.rubric import current_rubric
+
+st.title("Data")
+contents = visit.cached(count_contents)
+rubric = current_rubric(visit.access())
+if contents[Holds.ITEMS]:
+    text.headline(f"The study holds {listed(contents)}.")
+    text.prose("Upload more items, or labels and verdicts that were recorded elsewhere.")
+else:
+    text.headline("Upload the outputs to be judged, one on each row.")
+    text.prose(
+        "Only the output is required. If the sheet has a column for each annotator and judge, "
+        "their answers come in with it."
+    )
+
+upload_section(rubric)
+
+if contents[Holds.ITEMS]:
+    if not rubric:
+        navigation.link_to("criteria", "Write the criteria")
+    elif not contents[Holds.LABELS]:
+        navigation.link_to("team", "Invite annotators")
+    elif not contents[Holds.VERDICTS]:
+        navigation.link_to("judges", "Add a judge")
+    else:
+        navigation.link_to("agreement", "See where the judges agree with people")
+    export_section(contents)
+delete_section(contents)

@@ -1,0 +1,196 @@
+"""Working out what a file holds, and where."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.rubric import Criterion
+from workbench.formats.records import wide
+from workbench.formats.records.items import with_ids
+from workbench.formats.records.mapping import Choices, Part, map_columns
+from workbench.formats.records.problems import quote
+from workbench.formats.records.verdicts import ANSWER_ROLES
+from workbench.formats.records.wide import AnswerColumn
+from workbench.formats.roles import ROLES, Holds, fold
+from workbench.formats.tables.table import Table
+from workbench.formats.tools import inspect_log, label_studio, openai_batch, openai_chat, system_one
+
+_TOOLS = {
+    "a Label Studio export": label_studio.adapt,
+    "an Inspect log": inspect_log.adapt,
+    "OpenAI Batch output": openai_batch.adapt,
+}
+_ALL_ROLES = dict.fromkeys(role for roles in ROLES.values() for role in roles)
+_ESSENCE = {
+    Holds.ITEMS: ("output", "output_a", "output_b"),
+    Holds.LABELS: ("label",),
+    Holds.VERDICTS: ANSWER_ROLES,
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    parts: list[Part]
+    source: str | None = None
+    """What the file is, if it is not one plain table."""
+    answers: dict[str, AnswerColumn] = field(default_factory=dict)
+    """The columns of a wide sheet that hold someone's answers."""
+    unclaimed: list[str] = field(default_factory=list)
+    """Columns that look like answers, though nothing says whose."""
+    others: list[Holds] = field(default_factory=list)
+    """What the file holds besides that which was asked for."""
+    is_sheet: bool = False
+    """It is one table, in which any column might hold someone's answers."""
+
+
+def lay_out(
+    tables: Sequence[Table], holds: Holds | None, criteria: Sequence[Criterion], choices: Choices
+) -> Layout:
+    """Map the columns of a file, to read one kind of row from it or, with None, all it has."""
+    _check_roles(choices, criteria)
+    named = {kind: table for table in tables for kind in Holds if fold(table.sheet or "") == kind}
+    if choices.sheet is None and len(named) > 1 and holds in (None, *named):
+        return _of_tables(named, holds, choices, "a workbook with a sheet for each kind of row")
+    table = _pick_sheet(tables, holds, choices)
+    if holds is None and openai_batch.is_batch(table):
+        raise WorkbenchError(
+            f"{table.name} is OpenAI Batch output, whose replies may be outputs or a judge's "
+            "answers. Import it as items or as verdicts."
+        )
+    for source, adapt in _TOOLS.items():
+        if (adapted := adapt(table, criteria, choices)) is not None:
+            if not adapted or holds not in (None, *adapted):
+                raise WorkbenchError(f"{table.name} is {source} with no {holds or 'rows'} in it.")
+            paths = {role: path.removeprefix("data.") for role, path in choices.columns.items()}
+            return _of_tables(adapted, holds, replace(choices, columns=paths), source)
+    table = openai_chat.with_outputs(table, choices)
+    layout = _of_one_table(table, holds, criteria, choices)
+    kinds = [kind for kind in Holds if any(part.holds is kind for part in layout.parts)]
+    if wanted := [part for part in layout.parts if holds in (None, part.holds)]:
+        return replace(layout, parts=wanted, others=[k for k in kinds if holds not in (None, k)])
+    # Reading this part will name the columns that it lacks.
+    likeliest = next((kind for kind in Holds if _could_hold(table, kind)), Holds.ITEMS)
+    return replace(layout, parts=[map_columns(holds or likeliest, table, choices)])
+
+
+def first_guess(
+    tables: Sequence[Table], criteria: Sequence[Criterion], choices: Choices
+) -> tuple[Holds, bool]:
+    """What a file most likely holds, and whether it can be read for all kinds of row at once."""
+    if openai_batch.is_batch(tables[0]):
+        return Holds.VERDICTS if criteria else Holds.ITEMS, False
+    try:
+        first = lay_out(tables, None, criteria, choices).parts[0]
+    except WorkbenchError:
+        return Holds.ITEMS, False
+    return first.holds, first.holds is Holds.ITEMS
+
+
+def _check_roles(choices: Choices, criteria: Sequence[Criterion]) -> None:
+    wide_roles = {role for role in choices.columns if AnswerColumn.from_role(role, criteria)}
+    for role in (*choices.columns, *choices.constants):
+        if role not in _ALL_ROLES and role not in wide_roles:
+            raise WorkbenchError(
+                f"There is no role {quote(role)}. The roles: {', '.join(_ALL_ROLES)}; and for "
+                "a column of one person's or judge's answers, annotator:NAME or judge:NAME."
+            )
+
+
+def _pick_sheet(tables: Sequence[Table], holds: Holds | None, choices: Choices) -> Table:
+    """The sheet that was named, or the only one that could be meant."""
+    fitting = list(tables)
+    if choices.sheet is not None:
+        fitting = [table for table in tables if fold(table.sheet or "") == fold(choices.sheet)]
+    elif len(tables) > 1:
+        kinds = [holds] if holds else Holds
+        fitting = [table for table in tables if any(_could_hold(table, kind) for kind in kinds)]
+    if len(fitting) != 1:
+        names = ", ".join(quote(table.sheet) for table in tables if table.sheet) or "none"
+        raise WorkbenchError(f"Choose the sheet to import (--sheet). The file's sheets: {names}.")
+    return fitting[0]
+
+
+def _could_hold(table: Table, holds: Holds) -> bool:
+    return _has_essence(map_columns(holds, table, Choices()))
+
+
+def _has_essence(part: Part) -> bool:
+    return any(part.has(role) or role in part.ambiguous for role in _ESSENCE[part.holds])
+
+
+def _of_tables(
+    tables: dict[Holds, Table], holds: Holds | None, choices: Choices, source: str
+) -> Layout:
+    filled = [kind for kind in Holds if kind in tables and tables[kind].head(1)]
+    kinds = [holds] if holds else filled or list(tables)
+    parts = [map_columns(kind, tables[kind], choices) for kind in kinds]
+    return Layout(parts, source, others=[kind for kind in filled if kind not in kinds])
+
+
+def _of_one_table(
+    table: Table, holds: Holds | None, criteria: Sequence[Criterion], choices: Choices
+) -> Layout:
+    """All that one table holds: items, answers in rows of their own, or answers in columns."""
+    if given_id := choices.columns.get("id", choices.columns.get("item_id")):
+        choices = replace(choices, columns={"id": given_id, "item_id": given_id, **choices.columns})
+    typed = system_one.answer_columns(table, choices)
+    items = map_columns(Holds.ITEMS, table, choices, reserved=typed)
+    has_items = _has_essence(items)
+    long = [] if typed else _long_parts(table, holds, criteria, choices, has_items)
+    taken = {*typed, *items.columns.values(), *choices.metadata}
+    free = [c for c in table.columns if not (long or c in taken or c.startswith("metadata."))]
+    answers = wide.answer_columns(table, free, criteria, choices)
+    used = {*typed, *answers, *(column for part in long for column in part.columns.values())}
+    if has_items and used and holds is not Holds.ITEMS:
+        items = with_ids(replace(items, ignored=frozenset(used)))
+    parts = [_beside(items, part) if has_items else part for part in long]
+    parts += wide.wide_parts(items.table, items.columns.get("id"), answers, choices)
+    if typed:
+        about = map_columns(Holds.VERDICTS, table, choices, reserved=set(answers))
+        about = replace(_beside(items, about), is_wide=True) if has_items else about
+        parts.append(system_one.verdict_part(about, criteria, choices))
+    unclaimed = [c for c in free if c not in answers and wide.holds_labels(table, c, criteria)]
+    source = "a table of System One answers" if typed else None
+    return Layout(
+        [items, *parts] if has_items else parts, source, answers, unclaimed, is_sheet=not long
+    )
+
+
+def _long_parts(
+    table: Table,
+    holds: Holds | None,
+    criteria: Sequence[Criterion],
+    choices: Choices,
+    has_items: bool,
+) -> list[Part]:
+    """The table read with one answer a row, if it says in each row whose answer that is."""
+    if any(AnswerColumn.from_role(role, criteria) for role in choices.columns):
+        return []
+    parts = []
+    for kind, who in ((Holds.LABELS, "annotator"), (Holds.VERDICTS, "judge")):
+        part = map_columns(kind, table, choices)
+        column = part.columns.get(who, "")
+        # A column headed "judge" may hold that judge's answers, and "model" the system's name.
+        is_answers = not part.has("label") and wide.holds_labels(table, column, criteria)
+        is_system = has_items and column == part.columns.get("model") and holds is not kind
+        if _has_essence(part) and (
+            part.has("final") or (part.has(who) and not is_answers and not is_system)
+        ):
+            parts.append(part)
+    if (
+        holds is None
+        and len(parts) == 2
+        and parts[0].columns.get("label") == parts[1].columns.get("label")
+    ):
+        raise WorkbenchError(
+            f"{table.name} names both annotators and judges. Import it as labels or as verdicts."
+        )
+    return parts
+
+
+def _beside(items: Part, answers: Part) -> Part:
+    """Answers about the item in their own row."""
+    columns = dict(answers.columns)
+    if items.has("id"):
+        columns["item_id"] = items.columns["id"]
+    return replace(answers, table=items.table, columns=columns)

@@ -1,0 +1,197 @@
+"""The wide sheet: one row an item, and a column for each annotator and judge."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.rubric import Criterion
+from workbench.formats.records import cells
+from workbench.formats.records.answers import Vocabulary
+from workbench.formats.records.mapping import Choices, Part, find_column
+from workbench.formats.records.problems import CellError, quote
+from workbench.formats.roles import ROLES, Holds, fold
+from workbench.formats.tables.table import Table
+
+
+class Gives(StrEnum):
+    """What a column of a wide sheet holds."""
+
+    ANNOTATOR = "annotator"
+    NOTE = "note"
+    ADJUDICATED = "adjudicated"
+    JUDGE = "judge"
+    PROBABILITY = "probability"
+    LEVEL = "level"
+    SCORE = "score"
+    RATIONALE = "rationale"
+
+
+_BY_PEOPLE = (Gives.ANNOTATOR, Gives.NOTE, Gives.ADJUDICATED)
+_LABELS = (Gives.ANNOTATOR, Gives.ADJUDICATED, Gives.JUDGE)
+_REMARKS = (Gives.NOTE, Gives.RATIONALE)
+_WORDS = {
+    Gives.NOTE: "notes?|comments?|coment[aá]rio",
+    Gives.RATIONALE: "rationale|reason|reasoning|explanation|justificativa",
+    Gives.ADJUDICATED: "final|adjudicated|consensus|consenso",
+    Gives.ANNOTATOR: "annotator|rater|humano?|label+er|reviewer|anotadora?|avaliadora?",
+    Gives.PROBABILITY: "probability|prob|probabilidade",
+    Gives.JUDGE: "judge|grader|juiz|verdict|veredito",
+}
+_FILLER = "label|score|level|rating|r[oó]tulo"
+
+
+class AnswerColumn(NamedTuple):
+    gives: Gives
+    name: str = ""
+    """The annotator or judge."""
+    criterion: str | None = None
+
+    @property
+    def role(self) -> str:
+        """As it is written in a mapping: `judge:gpt-4:grounded`."""
+        return ":".join(filter(None, self))
+
+    @classmethod
+    def from_role(cls, role: str, criteria: Sequence[Criterion]) -> Self | None:
+        first, _, name = role.partition(":")
+        if first not in tuple(Gives) or not (name or first == Gives.ADJUDICATED):
+            return None
+        if first == Gives.ADJUDICATED:
+            return cls(Gives.ADJUDICATED, "", name or None)
+        # A name may hold a colon itself, as llama3:8b does.
+        for criterion in criteria:
+            if name.casefold().endswith(f":{criterion.name.casefold()}"):
+                return cls(Gives(first), name[: -len(criterion.name) - 1], criterion.name)
+        return cls(Gives(first), name)
+
+
+def answer_columns(
+    table: Table, free: Iterable[str], criteria: Sequence[Criterion], choices: Choices
+) -> dict[str, AnswerColumn]:
+    """The columns that the user mapped, and those of `free` whose header says whose they are."""
+    chosen = {role: AnswerColumn.from_role(role, criteria) for role in choices.columns}
+    mapped = {
+        find_column(table, choices.columns[role]): answer
+        for role, answer in chosen.items()
+        if answer and choices.columns[role]
+    }
+    free = [column for column in free if column not in mapped]
+    found = {column: _from_header(table, column, criteria) for column in free}
+    answers = {c: answer for c, answer in found.items() if answer and answer.role not in chosen}
+    owners = {
+        (a.gives in _BY_PEOPLE, a.name)
+        for a in (answers | mapped).values()
+        if a.gives not in _REMARKS
+    }
+    for column in free:
+        name, criterion = _name_and_criterion(_without(_FILLER, column), criteria)
+        if not found[column] and (False, name) in owners:
+            twin = AnswerColumn(
+                Gives.SCORE if _has("score", column) else Gives.JUDGE, name, criterion
+            )
+            answers |= {} if twin.role in chosen else {column: twin}
+    # A remark is only someone's where their answers are in the sheet too.
+    return {
+        column: answer
+        for column, answer in answers.items()
+        if (answer.gives in _BY_PEOPLE, answer.name) in owners
+    } | mapped
+
+
+def holds_labels(table: Table, column: str, criteria: Sequence[Criterion]) -> bool:
+    """Whether most of a column's first cells are labels, or words that might be."""
+    rubric = criteria or [
+        Criterion.from_spec("any", {"kind": kind, "question": "?"})
+        for kind in ("binary", "pairwise")
+    ]
+    vocabularies = [Vocabulary(criterion, {}) for criterion in rubric]
+    values = [v for row in table.head() if not cells.is_blank(v := row.get(column))]
+    understood = sum(
+        any(_is_label(value, vocabulary) for vocabulary in vocabularies)
+        or (not criteria and len(cells.word(value)) == 1)
+        for value in values
+    )
+    return 2 * understood > len(values)
+
+
+def wide_parts(
+    table: Table, id_column: str | None, answers: dict[str, AnswerColumn], choices: Choices
+) -> list[Part]:
+    """One part for each annotator or judge and criterion, so that problems name their column."""
+    groups: dict[tuple[Holds, str, str | None], dict[str, str]] = {}
+    for column, (gives, name, criterion) in answers.items():
+        holds = Holds.LABELS if gives in _BY_PEOPLE else Holds.VERDICTS
+        role = "label" if gives in _LABELS else gives.value
+        columns = groups.setdefault((holds, name, criterion), {})
+        if columns.setdefault(role, column) != column:
+            raise WorkbenchError(
+                f"{table.name}: {quote(columns[role])} and {quote(column)} could each be the "
+                f"{role} of {quote(name or 'the adjudicator')}. Rename one of them."
+            )
+    parts = []
+    for (holds, name, criterion), columns in groups.items():
+        who = "judge" if holds is Holds.VERDICTS else "annotator" if name else "final"
+        constants = {role: v for role, v in choices.constants.items() if role in ROLES[holds]}
+        constants |= {who: name or "yes", **({"criterion": criterion} if criterion else {})}
+        about = {"item_id": id_column} if id_column else {}
+        parts.append(Part(holds, table, about | columns, constants, choices.read_as, is_wide=True))
+    return parts
+
+
+def _from_header(table: Table, column: str, criteria: Sequence[Criterion]) -> AnswerColumn | None:
+    gives = next((gives for gives, words in _WORDS.items() if _has(words, column)), None)
+    values = [value for row in table.head() if (value := row.get(column)) is not None]
+    # Words such as "final" and "human" also head columns of texts, as in final_answer.
+    is_text = any(isinstance(v, dict | list) or len(str(v)) > 40 for v in values)
+    if gives is None or (gives not in _REMARKS and is_text):
+        return None
+    bare = _without(_FILLER, column)
+    if gives in (Gives.NOTE, Gives.RATIONALE, Gives.PROBABILITY, Gives.ADJUDICATED):
+        bare = _without(_WORDS[gives], bare)
+    name, criterion = _name_and_criterion(bare, criteria)
+    if gives is Gives.JUDGE and _has("score", column):
+        is_level = any(c.levels for c in criteria) and holds_labels(table, column, criteria)
+        gives = Gives.JUDGE if is_level else Gives.SCORE
+    if gives in _LABELS and not _could_be_labels(table, column, criteria):
+        return None
+    if gives is Gives.ADJUDICATED:
+        return AnswerColumn(gives, "", criterion) if fold(name) in ("", "human") else None
+    return AnswerColumn(gives, name or ("annotator" if gives in _BY_PEOPLE else "judge"), criterion)
+
+
+def _could_be_labels(table: Table, column: str, criteria: Sequence[Criterion]) -> bool:
+    """Unknown words are asked about later, unless the header says that they are names or dates."""
+    describes = "id|name|nome|model|modelo|version|date|data|time|answer|response|output|prompt"
+    return holds_labels(table, column, criteria) or not _has(describes, column)
+
+
+def _name_and_criterion(header: str, criteria: Sequence[Criterion]) -> tuple[str, str | None]:
+    criterion = None
+    for candidate in sorted(criteria, key=lambda each: -len(each.name)):
+        pattern = r"[\W_]*".join(map(re.escape, re.split(r"[\s_-]+", candidate.name)))
+        if criterion is None and _has(pattern, header):
+            header, criterion = _without(pattern, header), candidate.name
+    name = _without(f"{_WORDS[Gives.ANNOTATOR]}|{_WORDS[Gives.JUDGE]}", header)
+    # "Rater 1" and "human" have no other name, where "judge: gpt-4" has.
+    return (header if not name or name.isdecimal() else name), criterion
+
+
+def _is_label(value: object, vocabulary: Vocabulary) -> bool:
+    with suppress(CellError):
+        return bool(vocabulary.label(value))
+    return False
+
+
+def _whole(words: str) -> str:
+    return rf"(?i)(?<![^\W_])(?:{words})(?![^\W\d_])"
+
+
+def _has(words: str, header: str) -> bool:
+    return bool(re.search(_whole(words), header))
+
+
+def _without(words: str, header: str) -> str:
+    return re.sub(_whole(words), "", header).strip(" _-.:()[]/")

@@ -1,0 +1,69 @@
+"""Tables whose cells have types: Parquet files and DataFrames."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from workbench.formats import limits
+from workbench.formats.tables.archives import damage_explained
+from workbench.formats.tables.grid import column_names
+from workbench.formats.tables.table import NumberedRecord, Record, Table, json_value
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Small, because a value stored once may unpack into every row of a batch.
+_BATCH_ROWS = 128
+_PANDAS_INDEX = "__index_level_0__"
+
+
+def read_parquet(content: bytes, file_name: str) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    layout = pq.read_metadata(pa.BufferReader(content))
+    limits.check_rows(layout.num_rows, file_name)
+    limits.check_columns(layout.num_columns, file_name)
+    groups = map(layout.row_group, range(layout.num_row_groups))
+    limits.check_size(sum(group.total_byte_size for group in groups), file_name)
+    columns = [name for name in layout.schema.to_arrow_schema().names if name != _PANDAS_INDEX]
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        file = pq.ParquetFile(pa.BufferReader(content))
+        return (batch.select(columns) for batch in file.iter_batches(_BATCH_ROWS))
+
+    unpacked = 0
+    for batch in batches():
+        unpacked += batch.nbytes
+        limits.check_size(unpacked, file_name)
+
+    def rows() -> Iterator[NumberedRecord]:
+        with damage_explained(file_name):
+            records = (record for batch in batches() for record in batch.to_pylist())
+            yield from checked_rows(enumerate(records, 1), file_name)
+
+    return Table(file_name, columns, rows, is_flat=True)
+
+
+def frame_table(frame: "pd.DataFrame", name: str) -> Table:
+    """A named index counts as a column."""
+    if any(level and level not in frame.columns for level in frame.index.names):
+        frame = frame.reset_index()
+    columns = column_names(list(frame.columns))
+    cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    records = (dict(zip(columns, row, strict=True)) for row in cells)
+    rows = list(checked_rows(enumerate(records, 1), name))
+    return Table(name, columns, lambda: rows)
+
+
+def checked_rows(rows: Iterable[tuple[int, Record]], file_name: str) -> Iterator[NumberedRecord]:
+    """Rows as JSON values, within the limits, and without their empty cells."""
+    size = 0
+    for number, cells in rows:
+        record = {}
+        for column, cell in cells.items():
+            size += limits.check_field(cell, f'{file_name}, row {number}, column "{column}"')
+            if (value := json_value(cell)) is not None:
+                record[column] = value
+        limits.check_size(size, file_name)
+        if record:
+            yield number, record

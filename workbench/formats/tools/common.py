@@ -1,0 +1,48 @@
+"""What the adapters share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from workbench.domain.rubric import Criterion
+from workbench.formats.records.mapping import Choices
+from workbench.formats.roles import Holds, fold
+from workbench.formats.tables.json_records import parse_json
+from workbench.formats.tables.table import NumberedRecord, Record, Table
+
+Tables = dict[Holds, Table]
+
+
+def tables_of(source: Table, rows: dict[Holds, list[NumberedRecord]]) -> Tables:
+    return {holds: Table.of(source.name, found) for holds, found in rows.items() if found}
+
+
+def objects(value: Any) -> list[Record]:
+    """The objects in a list, whatever a file has put where one belongs."""
+    value = parse_json(value) if isinstance(value, str) else value
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
+
+
+def fields(value: Any) -> Record:
+    """An object, which a cell may hold as JSON text."""
+    value = parse_json(value) if isinstance(value, str) and value[:1] == "{" else value
+    return value if isinstance(value, dict) else {}
+
+
+def criterion_for(
+    name: str, criteria: Sequence[Criterion], choices: Choices, *, is_only: bool
+) -> Criterion | None:
+    """The criterion that a tool's question stands for.
+
+    Args:
+        is_only: The file asks no other question, so a rubric of one needs no name.
+    """
+    wanted = choices.constants.get("criterion") or choices.read_as.get(name, name)
+    named = [criterion for criterion in criteria if fold(criterion.name) == fold(wanted)]
+    if not named and wanted and is_only and len(criteria) == 1:
+        return criteria[0]
+    return named[0] if len(named) == 1 else None
+
+
+def left_out(rows: list[int], why: str) -> tuple[str, ...]:
+    named = ", ".join(map(str, rows[:10])) + (f" and {len(rows) - 10:,} more" if rows[10:] else "")
+    return (f"Left out, because {why}: {'rows' if rows[1:] else 'row'} {named}.",) if rows else ()

@@ -1,0 +1,156 @@
+"""Inspect AI logs. Each scorer is a judge, and an edited score is a person's label."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from workbench.domain.item import as_text
+from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.verdict import Status
+from workbench.formats.records.mapping import Choices
+from workbench.formats.roles import Holds
+from workbench.formats.spreadsheet import cell_text
+from workbench.formats.tables.table import NumberedRecord, Record, Table, value_at
+from workbench.formats.tools.common import Tables, criterion_for, fields, objects, tables_of
+
+_GRADES = {"C": "pass", "I": "fail", "P": "partial"}
+_NO_ANSWER = "N"
+_ATTACHMENT = "attachment://"
+
+
+class _Question(NamedTuple):
+    """One thing that a scorer grades: itself, or one key of the object that it returns."""
+
+    scorer: str
+    key: str | None
+
+    def part_of(self, value: Any) -> Any:
+        return value if self.key is None else fields(value).get(self.key)
+
+
+def adapt(table: Table, criteria: Sequence[Criterion], choices: Choices) -> Tables | None:
+    if not {"eval", "samples"} <= {*table.columns}:
+        return None
+    samples = [sample for log in table.head() for sample in objects(log.get("samples"))]
+    samples.sort(key=lambda sample: (_natural(sample.get("id")), _natural(sample.get("epoch"))))
+    questions = _questions(samples, criteria, choices)
+    rows: dict[Holds, list[NumberedRecord]] = {holds: [] for holds in Holds}
+    repeats: dict[tuple[str, str], list[str]] = defaultdict(list)
+    seen = set()
+    for number, sample in enumerate(samples, 1):
+        item = _item(sample)
+        # An epoch repeats an item only if it gave the same output, since that is what is judged.
+        same = repeats[item["id"], cell_text(item["output"])]
+        if not same:
+            item["id"] += f"#{sample.get('epoch')}" if item["id"] in seen else ""
+            seen.add(item["id"])
+            rows[Holds.ITEMS].append((number, item))
+        same.append(item["id"])
+        for question, (criterion, number_role) in questions.items():
+            about = {"item_id": same[0], "criterion": criterion}
+            verdict = {**_verdict(sample, question, number_role), "repeat": len(same) - 1}
+            rows[Holds.VERDICTS].append((number, about | verdict))
+            rows[Holds.LABELS] += [(number, about | edit) for edit in _edits(sample, question)]
+    return tables_of(table, rows)
+
+
+def _natural(value: Any) -> list[str]:
+    return [part.zfill(12) for part in re.split(r"(\d+)", str(value))]
+
+
+def _item(sample: Record) -> Record:
+    attachments = fields(sample.get("attachments"))
+    message = fields(_resolved(value_at(sample, "output.choices.0.message"), attachments))
+    task = _resolved(sample.get("input"), attachments)
+    return {
+        "id": cell_text(sample.get("id")),
+        "task": [_turn(turn) for turn in objects(task)] if isinstance(task, list) else task,
+        "reference": sample.get("target") or None,
+        "output": [_turn(message)] if message.get("tool_calls") else _turn(message)["content"],
+        "system": value_at(sample, "output.model"),
+        "group": cell_text(sample.get("id")),
+        "metadata": fields(sample.get("metadata")),
+    }
+
+
+def _turn(message: Record) -> Record:
+    """A message without its ids, or a model's private reasoning."""
+    content = message.get("content")
+    if isinstance(content, list):
+        content = [part for part in content if fields(part).get("type") != "reasoning"]
+    calls = {"tool_calls": message["tool_calls"]} if message.get("tool_calls") else {}
+    return {"role": message.get("role"), "content": as_text(content), **calls}
+
+
+def _resolved(value: Any, attachments: Record) -> Any:
+    if isinstance(value, list):
+        return [_resolved(entry, attachments) for entry in value]
+    if isinstance(value, dict):
+        return {key: _resolved(entry, attachments) for key, entry in value.items()}
+    if isinstance(value, str) and value.startswith(_ATTACHMENT):
+        return attachments.get(value.removeprefix(_ATTACHMENT), value)
+    return value
+
+
+def _original(score: Any) -> Record:
+    """The score as the scorer gave it, before any edit."""
+    return next(iter(objects(fields(score).get("history"))), fields(score))
+
+
+def _questions(
+    samples: list[Record], criteria: Sequence[Criterion], choices: Choices
+) -> dict[_Question, tuple[str, str]]:
+    """Each question with the name of its criterion, and the role of the numbers that answer it."""
+    values = defaultdict(list)
+    for sample in samples:
+        for scorer, score in fields(sample.get("scores")).items():
+            value = _original(score).get("value")
+            if value is not None:
+                for key in value if isinstance(value, dict) else [None]:
+                    values[_Question(scorer, key)].append(_Question(scorer, key).part_of(value))
+    questions = {}
+    for question, given in values.items():
+        name = question.key or question.scorer
+        criterion = criterion_for(name, criteria, choices, is_only=question.key is None)
+        numbers = {value for value in given if type(value) in (int, float)}
+        questions[question] = criterion.name if criterion else name, _role(numbers, criterion)
+    return questions
+
+
+def _role(numbers: set[float], criterion: Criterion | None) -> str:
+    if criterion and criterion.kind is Kind.BINARY and numbers <= {0, 1}:
+        return "label"
+    levels = criterion.levels if criterion else ()
+    return "level" if levels and all(levels[0] <= n <= levels[-1] for n in numbers) else "score"
+
+
+def _verdict(sample: Record, question: _Question, number_role: str) -> Record:
+    score = _original(fields(sample.get("scores")).get(question.scorer))
+    value = question.part_of(score.get("value"))
+    rationale = cell_text(score.get("explanation") or value_at(sample, "error.message"))
+    verdict = {"judge": question.scorer, "rationale": rationale, "status": Status.OK}
+    # Older versions recorded a grade that they could not read as incorrect.
+    if value is None or rationale.startswith("Grade not found"):
+        return verdict | {"status": Status.ERROR}
+    if value == _NO_ANSWER:
+        return verdict | {"status": Status.ABSTAINED}
+    return verdict | {number_role if type(value) in (int, float) else "label": _grade(value)}
+
+
+def _edits(sample: Record, question: _Question) -> Iterator[Record]:
+    score = fields(fields(sample.get("scores")).get(question.scorer))
+    for edit in objects(score.get("history"))[1:]:
+        provenance, value = fields(edit.get("provenance")), question.part_of(edit.get("value"))
+        if value not in (None, "UNCHANGED", _NO_ANSWER):
+            yield {
+                "annotator": provenance.get("author") or "inspect",
+                "label": _grade(value),
+                "note": provenance.get("reason"),
+                "blind": False,
+                "labelled_at": provenance.get("timestamp"),
+            }
+
+
+def _grade(value: Any) -> Any:
+    return _GRADES.get(value, value) if isinstance(value, str) else value

@@ -1,0 +1,80 @@
+"""The controls with which a lead says whose answers the columns of a wide sheet hold."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.rubric import Criterion
+from workbench.formats.layout import Layout
+from workbench.formats.records.wide import AnswerColumn, Gives
+from workbench.web import text
+
+GIVES_TITLES = {
+    None: "Metadata",
+    Gives.ANNOTATOR: "A person's labels",
+    Gives.NOTE: "A person's notes",
+    Gives.ADJUDICATED: "Adjudicated labels",
+    Gives.JUDGE: "A judge's labels",
+    Gives.PROBABILITY: "A judge's probabilities",
+    Gives.LEVEL: "A judge's levels",
+    Gives.SCORE: "A judge's scores",
+    Gives.RATIONALE: "A judge's rationales",
+}
+
+
+def pick_answers(
+    guess: Layout, others: list[str], criteria: Sequence[Criterion], key: str
+) -> tuple[dict[str, str], set[str]]:
+    """The role of each column with answers in it, and the columns that have none."""
+    if not others:
+        return {}, set()
+    likely = [column for column in others if column in (*guess.answers, *guess.unclaimed)]
+    chosen = st.multiselect(
+        "Columns with a person's or a judge's answers",
+        others,
+        likely,
+        placeholder="None",
+        help="All other columns are kept as metadata, which annotators and judges do not see.",
+        key=f"{key}_answers",
+    )
+    if any(column in guess.unclaimed for column in chosen):
+        text.aside("Some columns look like answers. Say whose they are, or leave them as metadata.")
+    answers: dict[str, str] = {}
+    for column in chosen:
+        answer = _pick_answer(column, guess.answers.get(column), criteria, f"{key}_of_{column}")
+        if answer and answers.setdefault(answer.role, column) != column:
+            raise WorkbenchError(
+                f'"{answers[answer.role]}" and "{column}" have the same meaning. Change one.'
+            )
+    return answers, set(likely) - set(answers.values())
+
+
+def _pick_answer(
+    column: str, guess: AnswerColumn | None, criteria: Sequence[Criterion], key: str
+) -> AnswerColumn | None:
+    first, second, third = st.columns(3)
+    gives = first.selectbox(
+        f"{text.plain(column)} holds",
+        list(GIVES_TITLES.values()),
+        index=list(GIVES_TITLES).index(guess.gives if guess else None),
+        key=f"{key}_gives",
+    )
+    meant = next(each for each, title in GIVES_TITLES.items() if title == gives)
+    if meant is None:
+        return None
+    name, criterion = "", None
+    if meant is not Gives.ADJUDICATED:
+        label = f"Name for {text.plain(column)}"
+        name = (
+            second.text_input(label, guess.name if guess else column, key=f"{key}_name") or column
+        )
+    if criteria[1:]:
+        names = [each.name for each in criteria]
+        criterion = third.selectbox(
+            f"Criterion of {text.plain(column)}",
+            names,
+            index=names.index(guess.criterion) if guess and guess.criterion in names else None,
+            key=f"{key}_criterion",
+        )
+    return AnswerColumn(meant, name, criterion)

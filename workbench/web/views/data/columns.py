@@ -1,0 +1,146 @@
+"""The controls with which a lead confirms what each column of a file is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from workbench.domain.rubric import Criterion
+from workbench.formats.layout import Layout
+from workbench.formats.records.items import GIVEN_ID
+from workbench.formats.records.mapping import Choices, Part
+from workbench.formats.roles import ROLES, Holds
+from workbench.formats.spreadsheet import cell_text
+from workbench.web.views.data.answers import GIVES_TITLES, pick_answers
+
+_NONE = "(none)"
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 5, 40, 200
+_SINGLE, _PAIR = ("output", "system"), ("output_a", "output_b", "system_a", "system_b")
+_RARE = {"final", "blind", "criterion_version", "labelled_at", "judge_version"}
+_RARE |= {"order", "repeat", "status", "model", "details"}
+_HELP = {
+    "id": "Labels and verdicts refer to it. Without one, it is made from the text.",
+    "task": "What the system was asked.",
+    "context": "What the system was given to answer from.",
+    "reference": "An answer known to be good.",
+    "system": "What wrote the output. Annotators and judges never see it.",
+    "group": "Shared by the outputs for one prompt.",
+    "weight": "1 / the chance of being sampled, if these items were drawn from more.",
+    "probability": "The chance of yes, of output A, or of a passing answer.",
+    "level": "A place on the criterion's scale, which may be fractional.",
+    "score": "Any other number, higher being better.",
+    "order": "Which output of a pair the judge saw first: ab or ba.",
+}
+
+
+def confirm_columns(
+    guess: Layout, criteria: Sequence[Criterion], key: str, *, with_answers: bool
+) -> Choices:
+    """Show the recognised mapping for the lead to correct."""
+    part = guess.parts[0]
+    roles = ("item_id",) if part.is_wide else ROLES[part.holds]
+    columns = _pick_roles(part, roles, key)
+    if guess.source:
+        # An adapter has settled the rest, in columns that the file itself may not have.
+        columns = {role: c for role, c in columns.items() if c != part.columns.get(role, "")}
+    choices = Choices(columns, _constants(guess, columns, criteria, key))
+    if not with_answers:
+        return choices
+    others = [c for c in part.table.columns if c not in (GIVEN_ID, *columns.values())]
+    answers, metadata = pick_answers(guess, others, criteria, key)
+    return replace(choices, columns=columns | answers, metadata=metadata)
+
+
+def show_preview(layout: Layout) -> None:
+    """The first rows, each column headed by the role that it will have."""
+    part = layout.parts[0]
+    roles = {column: _title(role) for role, column in reversed([*part.columns.items()])}
+    for column, answer in layout.answers.items():
+        roles[column] = GIVES_TITLES[answer.gives]
+    paths = [path for path in dict.fromkeys([*part.table.columns, *roles]) if path != GIVEN_ID]
+    rows = part.table.head(_PREVIEW_ROWS)
+    preview = {
+        f"{path} → {roles[path]}" if path in roles else path: [
+            cell_text(part.table.getter(path)(row))[:_PREVIEW_CHARACTERS] for row in rows
+        ]
+        for path in sorted(paths, key=lambda path: path not in roles)[:_PREVIEW_COLUMNS]
+    }
+    st.dataframe(pd.DataFrame(preview).map(_encodable), hide_index=True)
+
+
+def _encodable(cell: str) -> str:
+    return cell.encode(errors="replace").decode()
+
+
+def _title(role: str) -> str:
+    words = role.replace("_", " ").capitalize()
+    return words[:-1] + words[-1].upper() if role in _PAIR else words
+
+
+def _pick_roles(part: Part, roles: Sequence[str], key: str) -> dict[str, str]:
+    hidden: Sequence[str] = ()
+    if part.holds is Holds.ITEMS and not (part.has("output") and part.has("output_a")):
+        is_pair = part.has("output_a") or part.has("output_b")
+        is_pair = st.toggle("Each row is a pair of outputs to compare", is_pair, key=f"{key}_pair")
+        hidden = _SINGLE if is_pair else _PAIR
+    shown = [role for role in roles if role not in hidden]
+    rare = [r for r in shown if r in _RARE and not part.has(r) and r not in part.ambiguous]
+    picked = _pickers(part, [role for role in shown if role not in rare], key)
+    if rare:
+        with st.expander("More roles"):
+            picked |= _pickers(part, rare, key)
+    return picked | dict.fromkeys(hidden, "")
+
+
+def _pickers(part: Part, roles: Sequence[str], key: str) -> dict[str, str]:
+    options = [_NONE, *(path for path in part.table.paths() if path != GIVEN_ID)]
+    picked = {}
+    for start in range(0, len(roles), 4):
+        for role, place in zip(roles[start : start + 4], st.columns(4), strict=False):
+            guessed = part.columns.get(role)
+            index = options.index(guessed) if guessed in options else 0
+            column = place.selectbox(
+                _title(role),
+                options,
+                index=None if role in part.ambiguous else index,
+                placeholder=" or ".join(part.ambiguous.get(role, ())),
+                help=_HELP.get(role),
+                accept_new_options=True,
+                key=f"{key}_{role}",
+            )
+            # A role left undecided stays ambiguous, and the import will ask about it.
+            if column is not None:
+                picked[role] = "" if column == _NONE else column
+    return picked
+
+
+def _constants(
+    guess: Layout, columns: dict[str, str], criteria: Sequence[Criterion], key: str
+) -> dict[str, str]:
+    """What is the same in every row, where no column says it."""
+    part = guess.parts[0]
+    lacks = {role for role in ROLES[part.holds] if not columns.get(role, part.columns.get(role))}
+    constants = {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if "criterion" in lacks and criteria[1:] and not part.is_wide:
+            names = [criterion.name for criterion in criteria]
+            constants["criterion"] = st.selectbox(
+                "Every row answers", names, index=None, key=f"{key}_asked", width=240
+            )
+        for role in lacks & {"annotator", "judge"} if not part.is_wide else ():
+            constants[role] = st.text_input(f"Name of the {role}", key=f"{key}_who", width=240)
+        if any(p.holds is Holds.VERDICTS and not p.has("judge_version") for p in guess.parts):
+            constants["judge_version"] = st.text_input(
+                "Name for this version of the judge",
+                help="Needed only when the study has other verdicts under the same judge's name.",
+                key=f"{key}_version",
+                width=280,
+            )
+        if "final" in lacks and not part.is_wide:
+            about = "They settle disputes, and need no annotator."
+            is_final = st.checkbox(
+                "These are adjudicated labels", help=about, key=f"{key}_all_final"
+            )
+            constants["final"] = "yes" if is_final else ""
+    return {role: value for role, value in constants.items() if value}

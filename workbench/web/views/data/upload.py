@@ -1,0 +1,139 @@
+"""Uploading a file, confirming what is in it, and importing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.rubric import Criterion
+from workbench.formats.layout import Layout, first_guess, lay_out
+from workbench.formats.records.drafts import draft_criterion
+from workbench.formats.records.mapping import Choices
+from workbench.formats.records.problems import FileProblemsError, Unknown
+from workbench.formats.roles import Holds
+from workbench.formats.tables import read_tables
+from workbench.formats.tables.table import Table
+from workbench.web import text, visit
+from workbench.web.views.criteria import write_criterion
+from workbench.web.views.data.columns import confirm_columns, show_preview
+from workbench.web.views.data.problems import explain_words, show_problems, without_options
+from workbench.workflows.importing import Imported, import_parts
+from workbench.workflows.importing.outcome import in_words
+
+_UPLOAD, _IMPORTED, _ROUND = "upload", "upload_outcome", "upload_round"
+_EVERY_SHEET = "(whichever fit)"
+
+
+@dataclass
+class _Upload:
+    """A file that has been read, with what the last attempt to import it found."""
+
+    file_id: str
+    tables: list[Table]
+    problems: FileProblemsError | None = None
+    unknown: list[Unknown] = field(default_factory=list)
+
+
+def upload_section(criteria: Sequence[Criterion]) -> None:
+    file = st.file_uploader(
+        "CSV, TSV, Excel, Parquet, JSON or JSON Lines, or an export of OpenAI, System One, "
+        "Label Studio or Inspect",
+        key=f"file_{st.session_state.get(_ROUND, 0)}",
+    )
+    if file is None:
+        st.session_state.pop(_UPLOAD, None)
+        if outcome := st.session_state.pop(_IMPORTED, None):
+            _show_outcome(outcome)
+        return
+    try:
+        upload = st.session_state.get(_UPLOAD)
+        if upload is None or upload.file_id != file.file_id:
+            with st.spinner("Reading the file…"):
+                upload = _Upload(file.file_id, read_tables(file.getvalue(), file.name))
+            st.session_state[_UPLOAD] = upload
+        with st.container(border=True):
+            _confirm(upload, criteria)
+    except WorkbenchError as error:
+        text.callout(without_options(str(error)), "error")
+
+
+def _show_outcome(outcome: Imported) -> None:
+    text.callout("\n".join(map(without_options, [outcome.summary, *outcome.notes])), "good")
+
+
+def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
+    holds, sheet = _pick_contents(upload, criteria)
+    guess = lay_out(upload.tables, holds, criteria, Choices(sheet=sheet))
+    # Another reading of the file has other defaults, which only new keys bring to the widgets.
+    key = f"{upload.file_id}_{sheet}_{holds}_{len(criteria)}"
+    if guess.source:
+        text.prose(f"This is {guess.source}.")
+    preview = st.container(gap="xsmall")
+    with_answers = holds is None or guess.parts[0].is_wide
+    choices = confirm_columns(guess, criteria, key, with_answers=with_answers and guess.is_sheet)
+    layout = lay_out(upload.tables, holds, criteria, replace(choices, sheet=sheet))
+    with preview:
+        show_preview(layout)
+        for note in layout.parts[0].table.notes:
+            text.aside(note)
+    if not criteria and any(part.holds is not Holds.ITEMS for part in layout.parts):
+        _ask_for_criterion(layout, key)
+        return
+    has_items = layout.parts[0].holds is Holds.ITEMS
+    hand_picked = has_items and st.checkbox(
+        "These items were hand-picked, and are not a random sample", key=f"{key}_hand_picked"
+    )
+    if upload.problems:
+        show_problems(upload.problems)
+    read_as = explain_words(upload.unknown, upload.file_id) if upload.unknown else {}
+    kinds = [kind for kind in Holds if any(part.holds is kind for part in layout.parts)]
+    if st.button(f"Import {in_words(kinds)}", type="primary"):
+        choices = replace(choices, sheet=sheet, read_as=read_as)
+        _import(upload, lay_out(upload.tables, holds, criteria, choices), hand_picked)
+
+
+def _pick_contents(
+    upload: _Upload, criteria: Sequence[Criterion]
+) -> tuple[Holds | None, str | None]:
+    """What to import, with None for items and all that comes with them, and from which sheet."""
+    sheet = None
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        if upload.tables[1:]:
+            sheets = [_EVERY_SHEET, *(str(table.sheet) for table in upload.tables)]
+            picked = st.selectbox("Sheet", sheets, key=f"{upload.file_id}_sheet", width=240)
+            sheet = None if picked == _EVERY_SHEET else picked
+        likeliest, may_hold_more = first_guess(upload.tables, criteria, Choices(sheet=sheet))
+        holds = st.segmented_control(
+            "The file holds",
+            list(Holds),
+            default=likeliest,
+            required=True,
+            format_func=str.capitalize,
+            key=f"{upload.file_id}_{sheet}_holds",
+        )
+        if holds is Holds.ITEMS and may_hold_more:
+            label = "Also import any labels and verdicts in it"
+            return (None if st.checkbox(label, True, key=f"{upload.file_id}_all") else holds), sheet
+    return holds, sheet
+
+
+def _ask_for_criterion(layout: Layout, key: str) -> None:
+    text.callout("The file holds answers, and the study has no question yet. Write it to go on.")
+    answers = [part for part in layout.parts if part.holds is not Holds.ITEMS]
+    draft = draft_criterion(answers, is_pair=layout.parts[0].has("output_a"))
+    write_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
+
+
+def _import(upload: _Upload, layout: Layout, hand_picked: bool) -> None:
+    try:
+        with st.spinner("Importing…"):
+            outcome = import_parts(visit.access(), layout.parts, hand_picked=hand_picked)
+    except FileProblemsError as error:
+        upload.problems = error.with_traceback(None)
+        found = (problem.unknown for problem in error.problems if problem.unknown)
+        upload.unknown = list(dict.fromkeys([*upload.unknown, *found]))
+    else:
+        st.session_state[_IMPORTED] = outcome
+        st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    st.rerun()

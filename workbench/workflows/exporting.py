@@ -1,0 +1,103 @@
+"""Taking a study's items, labels and verdicts out, in forms that import again."""
+
+from collections.abc import Iterator
+from datetime import UTC
+from typing import IO
+
+from sqlmodel import Session
+
+from workbench.domain.item import Item
+from workbench.domain.label import Label, LabelStatus
+from workbench.domain.study import Study
+from workbench.formats.exports import items_table, labels_table, verdicts_table
+from workbench.formats.records.sample import Membership
+from workbench.formats.records.verdicts import RecordedVerdict
+from workbench.formats.roles import Holds
+from workbench.formats.tables.table import Table
+from workbench.formats.writing import write_workbook, writer_for
+from workbench.store import criteria, items, labels, recorded, verdicts
+from workbench.workflows.access import StudyAccess
+
+
+def export_table(access: StudyAccess, holds: Holds, file_name: str, file: IO[bytes]) -> None:
+    """Write one table, in the format that the ending of `file_name` stands for."""
+    write = writer_for(file_name)
+    with access.read() as (session, study, _):
+        write(_TABLES[holds](session, study.id), file)
+
+
+def export_workbook(access: StudyAccess, file: IO[bytes]) -> None:
+    """Write the whole study as an Excel file, with a sheet for each table and for the rubric."""
+    with access.read() as (session, study, _):
+        sheets = {holds.value: _TABLES[holds](session, study.id) for holds in Holds}
+        sheets |= {"criteria": _criteria(session, study.id), "study": _about(study)}
+        write_workbook(sheets, file)
+
+
+def _items(session: Session, study_id: int) -> Table:
+    has_draws = items.has_draws(session, study_id)
+
+    def entries() -> Iterator[tuple[Item, Membership | None]]:
+        for item, drawn in items.iter_drawn_items(session, study_id):
+            yield item, Membership(*drawn) if has_draws else None
+
+    return items_table(entries)
+
+
+def _labels(session: Session, study_id: int) -> Table:
+    """Each person's current label, on every version of every criterion."""
+    rubric = criteria.all_criteria(session, study_id)
+    current = [
+        Label(
+            item_id=row.external_id,
+            criterion=rubric[row.criterion_id].name,
+            annotator=row.annotator,
+            label=row.label,
+            note=row.note,
+            final=row.final,
+            blind=row.blind,
+            criterion_version=rubric[row.criterion_id].version,
+            labelled_at=row.labelled_at.astimezone(UTC),
+        )
+        for row in labels.label_history(session, rubric)
+        if row.is_current and row.status != LabelStatus.WITHDRAWN
+    ]
+    return labels_table(current)
+
+
+def _verdicts(session: Session, study_id: int) -> Table:
+    rubric = criteria.all_criteria(session, study_id)
+
+    def entries() -> Iterator[RecordedVerdict]:
+        for judge in verdicts.all_judges(session, study_id):
+            for key, verdict in recorded.iter_verdicts(session, judge.id, rubric):
+                yield RecordedVerdict(judge.name, judge.version, verdict, rubric[key].version)
+
+    return verdicts_table(entries)
+
+
+def _criteria(session: Session, study_id: int) -> Table:
+    current = criteria.current_criteria(session, study_id)
+    rows = [
+        {
+            "criterion": criterion.name,
+            "criterion_version": criterion.version,
+            "current": key in current,
+            "kind": criterion.kind.value,
+            "question": criterion.question,
+            "label": label,
+            "description": description,
+            "passes": label in criterion.passing if criterion.passing else None,
+        }
+        for key, criterion in criteria.all_criteria(session, study_id).items()
+        for label, description in criterion.answers.items()
+    ]
+    return Table.of("criteria", list(enumerate(rows, 1)))
+
+
+def _about(study: Study) -> Table:
+    row = {"study": study.name, "notice": study.notice, "hand_picked": study.hand_picked}
+    return Table.of("study", [(1, row)])
+
+
+_TABLES = {Holds.ITEMS: _items, Holds.LABELS: _labels, Holds.VERDICTS: _verdicts}
