@@ -14,8 +14,9 @@ _STYLES = Path(__file__).parent / "assets" / "app.css"
 
 
 def run_page(owner: Caller) -> None:
+    # An emoji, because a named icon would be fetched from another site.
     st.set_page_config(
-        "Judge Workbench", ":material/balance:", layout="wide", initial_sidebar_state=230
+        "Judge Workbench", "⚖️", layout="wide", initial_sidebar_state=230
     )
     st.html(_STYLES)
     caller = caller_from(owner, st.context.cookies)

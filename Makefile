@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint benchmarks everything
+
+demo: .venv/has-app
+	$(BIN)/workbench demo
+
+test: .venv/has-test
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/has-test
+	$(BIN)/python -m tests.benchmarks
+
+# Adds the local models and the PostgreSQL driver, so that no test skips for want of them.
+everything: $(BIN)/python
+	$(INSTALL) ".[test,local,postgres]"
+	touch .venv/has-app .venv/has-test
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-app: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/has-test: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[test]"
+	touch $@
