@@ -9,6 +9,7 @@ from workbench.cli.common import StudyName, open_study, say
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.policy import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR, Limits, Zone
+from workbench.domain.provenance import Provenance
 
 if TYPE_CHECKING:
     from workbench.workflows.thresholds import Choice
@@ -80,6 +81,29 @@ def seal(
 
     access = open_study(context, study)
     say((held_out.open_seal(access) if reopen else held_out.seal(access, share)).sentence)
+
+
+@commands.command()
+def describe(
+    context: typer.Context,
+    study: StudyName,
+    judge: JudgeName,
+    model: Annotated[
+        str | None, typer.Option(help="Its model, spelled as in the items' system column.")
+    ] = None,
+    wrote_outputs: Annotated[
+        bool, typer.Option("--wrote-outputs", help="Its model wrote the study's outputs.")
+    ] = False,
+    training_grader: Annotated[
+        bool, typer.Option("--training-grader", help="The outputs' system was trained on it.")
+    ] = False,
+) -> None:
+    """Say how a judge is tied to the outputs, for the bias checks. It replaces what was said."""
+    from workbench.workflows.bias import describe_judge
+
+    provenance = Provenance(model, wrote_outputs, training_grader)
+    describe_judge(open_study(context, study), judge, provenance)
+    say("Saved. The report's bias checks will use it.")
 
 
 def _threshold(typed: str) -> float | None:

@@ -1,5 +1,6 @@
 """What a judge may decide alone."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -54,6 +55,10 @@ class Side:
     reason: str | None = None
     """Why it is not certified."""
 
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not math.isfinite(self.threshold):
+            raise WorkbenchError("A policy's threshold must be a finite number.")
+
 
 @dataclass(frozen=True, slots=True)
 class Policy:
@@ -93,6 +98,9 @@ class Policy:
         """It has a threshold, and none that is uncertified."""
         sides = (self.accept, self.reject)
         return self.decides and all(side.certified or side.threshold is None for side in sides)
+
+    def side(self, zone: Zone) -> Side:
+        return {Zone.ACCEPT: self.accept, Zone.REJECT: self.reject}[zone]
 
     def zone(self, pass_value: float | None) -> Zone:
         """A missing value is reviewed, and so is one that both thresholds claim."""

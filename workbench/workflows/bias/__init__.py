@@ -6,7 +6,16 @@ from workbench.workflows.bias.checks import (
     describe_judge,
     load_bias,
     load_provenance,
+    systems_of,
 )
 from workbench.workflows.bias.finding import Finding
 
-__all__ = ["Bias", "Finding", "check_bias", "describe_judge", "load_bias", "load_provenance"]
+__all__ = [
+    "Bias",
+    "Finding",
+    "check_bias",
+    "describe_judge",
+    "load_bias",
+    "load_provenance",
+    "systems_of",
+]

@@ -39,8 +39,8 @@ class Bias:
     @property
     def headline(self) -> str:
         checked = {t.lower(): f for t, f in self.findings.items() if f.effect.value is not None}
-        if found := [title for title, finding in checked.items() if finding.found]:
-            return f"The judge shows a bias: {' and '.join(found)}."
+        if found := [finding.conclusion for finding in checked.values() if finding.found]:
+            return " ".join(found)
         if checked:
             return (
                 f"No clear bias was found in the checks that could be made: {', '.join(checked)}."
@@ -65,6 +65,12 @@ def load_bias(access: StudyAccess, criterion: str | None, judge: str) -> Bias:
         lengths = stored.output_lengths(session, study.id)
         provenance = stored.get_provenance(session, study.id, judged.judge.name)
     return check_bias(judged, lengths, provenance)
+
+
+def systems_of(judged: Judged) -> list[str]:
+    """The systems that wrote the sample's outputs."""
+    named = judged.items[["system", "system_a", "system_b"]]
+    return sorted({system for column in named for system in named[column].dropna().unique()})
 
 
 def load_provenance(access: StudyAccess, judge: str) -> Provenance:
@@ -104,14 +110,12 @@ def _verbosity(judged: Judged, lengths: Lengths) -> Finding:
 def _own_outputs(judged: Judged, provenance: Provenance) -> pd.DataFrame:
     """For each output of each item: 1 if the judge's model wrote it, 0 if not, NaN if unknown."""
     judge = judged.judge
-    recorded = [(judge.definition or {}).get("model"), *judged.verdicts["model"].dropna().unique()]
+    recorded = [judge.model, *judged.verdicts["model"].dropna().unique()]
     names = [provenance.model] if provenance.model else [*filter(None, recorded), judge.name]
     models = {model_key(name) for name in names}
     columns = ["system_a", "system_b"] if judged.criterion.kind is Kind.PAIRWISE else ["system"]
-    systems = judged.items[columns]
-    named = {system for column in columns for system in systems[column].dropna().unique()}
-    is_own = {system: float(model_key(system) in models) for system in named}
-    return systems.apply(lambda column: column.map(is_own)).astype(float)
+    is_own = {system: float(model_key(system) in models) for system in systems_of(judged)}
+    return judged.items[columns].apply(lambda column: column.map(is_own)).astype(float)
 
 
 def _self_preference(judged: Judged, own: pd.DataFrame) -> Finding:

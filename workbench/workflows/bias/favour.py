@@ -53,11 +53,11 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     return Finding(
         effect,
         found,
-        f"{_verdict(kinds, way, found)} Among outputs that people rated the same, {kinds.marked} "
-        f"differ from {kinds.other} by {with_interval(effect, points)} points in {unit}.",
-        f"Over all {counted(labelled, 'item')} compared, the gap is {points(people.value or 0)} "
-        "points for people, and the judge's differs from theirs by "
-        f"{with_interval(excess, points)}.",
+        f"{_verdict(kinds, way, found)} Among outputs that people rated the same, they differ by "
+        f"{with_interval(effect, points)} points from {kinds.other} in {unit}.",
+        f"Over all {counted(labelled, 'item')} compared, people give them "
+        f"{points(people.value or 0)} points, and the judge {with_interval(excess, points)} "
+        "on top of that.",
         strongest(judged.items, strength.where(strength > 0.2, 0)),
     )
 
@@ -74,7 +74,7 @@ def _outputs(judged: Judged, marked: pd.Series) -> tuple[pd.DataFrame, str]:
         return pd.concat([a, b]).round({"human": 9}), "how often the judge picks them"
     if criterion.kind is Kind.SCALE and items["judge_label"].notna().any():
         rows = rows.assign(judge=judge_ratings(judged)).dropna()
-        return rows, "the judge's level, with the scale running from 0 to 100"
+        return rows, "the judge's level (on a scale stretched to 100)"
     if items["judge_passed"].notna().any():
         rows = rows.assign(judge=items["judge_passed"].astype(float)).dropna()
         return rows, "how often the judge passes them"

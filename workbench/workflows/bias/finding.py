@@ -20,6 +20,11 @@ class Finding:
     examples: list[str] = field(default_factory=list)
     """The ids of the items that show it most, held-out ones apart."""
 
+    @property
+    def conclusion(self) -> str:
+        """The first sentence, which comes before the size of the effect."""
+        return self.sentence.partition(". ")[0] + "."
+
     @classmethod
     def unchecked(cls, reason: str, n: int = 0) -> Self:
         return cls(Estimate.undefined(n, reason), False, reason)

@@ -4,6 +4,7 @@ from workbench.workflows.thresholds.analysis import Analysis, History, analyse, 
 from workbench.workflows.thresholds.choice import Choice, choose, recommend
 from workbench.workflows.thresholds.stored import (
     SavedPolicy,
+    analyse_in_study,
     load_analysis,
     policy_in_force,
     read_history,
@@ -18,6 +19,7 @@ __all__ = [
     "History",
     "SavedPolicy",
     "analyse",
+    "analyse_in_study",
     "choose",
     "load_analysis",
     "obstacle_to",

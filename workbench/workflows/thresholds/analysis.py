@@ -93,7 +93,7 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     }
     held_out = bool(part["held_out"].any())
     unfinished = _count_unfinished(part, judged.evidence.labels, history.annotators_per_item)
-    notes = _notes(part, items, held_out)
+    notes = _notes(part, items, held_out, hand_picked)
     if items["disputed"].any():
         hopeful = {
             zone: weigh_side(
@@ -167,10 +167,11 @@ def _warnings(history: History, unfinished: int, sample: int, held_out: bool) ->
     return warnings
 
 
-def _notes(part: pd.DataFrame, items: pd.DataFrame, held_out: bool) -> list[str]:
+def _notes(part: pd.DataFrame, items: pd.DataFrame, held_out: bool, hand_picked: bool) -> list[str]:
     weighted, prompts = items["weight"].nunique() > 1, items["cluster"].nunique()
     source = counted(len(items), "labelled held-out item" if held_out else "labelled item")
-    design = "weighted by how they were drawn" if weighted else "without weights"
+    design = "weighted by how they were drawn" if weighted else "taken to be a uniform sample"
+    design = "picked by hand" if hand_picked else design
     notes = [f"Based on {source}, {design}."]
     if prompts < len(items):
         notes.append(

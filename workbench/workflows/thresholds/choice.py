@@ -210,8 +210,8 @@ def _consequences(
     analysis: Analysis, policy: Policy, reviewed: Estimate, bad_accepted: Estimate
 ) -> str:
     terms = terms_for(Zone.ACCEPT, analysis.criterion)
-    if reviewed.value == 1:
-        return f"People would review all of each 1,000 {terms.unit}s."
+    if not policy.decides:
+        return f"That is 1,000 reviews for each 1,000 {terms.unit}s."
     reviews = with_interval(reviewed, lambda share: f"{share * 1000:,.0f}")
     work = f"People would review {reviews} of each 1,000 {terms.unit}s."
     if not bad_accepted.n or policy.accept.threshold is None:

@@ -6,14 +6,14 @@ from datetime import datetime
 from sqlmodel import Session
 
 from workbench.domain.errors import WorkbenchError
-from workbench.domain.judge import JudgeVersion, pick_judge
+from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Policy
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.store import criteria, policies, seals, verdicts
 from workbench.store.judged import judges_on
 from workbench.workflows.access import StudyAccess
-from workbench.workflows.evidence import read_evidence, read_judged
+from workbench.workflows.evidence import Judged, load_judged
 from workbench.workflows.thresholds.analysis import Analysis, History, analyse
 
 
@@ -49,14 +49,15 @@ class SavedPolicy:
 def load_analysis(
     access: StudyAccess, criterion: str | None, judge: str, limits: Limits
 ) -> Analysis:
+    return analyse_in_study(access, load_judged(access, criterion, judge), limits)
+
+
+def analyse_in_study(access: StudyAccess, judged: Judged, limits: Limits) -> Analysis:
+    """For evidence that is already loaded."""
+    name = judged.criterion.name
     with access.read() as (session, study, _):
-        criterion_id, current = pick_criterion(
-            criteria.current_criteria(session, study.id), criterion
-        )
-        version = pick_judge(verdicts.all_judges(session, study.id), judge)
-        evidence = read_evidence(session, study, criterion_id, current)
-        judged = read_judged(session, criterion_id, evidence, version)
-        history = read_history(session, study, criterion_id, current.name, version)
+        criterion_id, _current = pick_criterion(criteria.current_criteria(session, study.id), name)
+        history = read_history(session, study, criterion_id, name, judged.judge)
     return analyse(judged, limits, history)
 
 

@@ -23,13 +23,13 @@ def terms_for(zone: Zone, criterion: Criterion) -> Terms:
 def value_name(criterion: Criterion, basis: Basis) -> str:
     """What the thresholds apply to."""
     if criterion.kind is Kind.PAIRWISE:
-        named = "whether it names a winner (1) or not (0)"
-        return named if basis is Basis.LABEL else "its confidence in its winner"
+        named = "whether the judge names a winner (1) or not (0)"
+        return named if basis is Basis.LABEL else "the judge's confidence in its winner"
     return {
-        Basis.PROBABILITY: "its probability of a pass",
-        Basis.LEVEL: "its level on the scale",
-        Basis.SCORE: "its score",
-        Basis.LABEL: "its label, with 1 for a pass and 0 for a fail",
+        Basis.PROBABILITY: "the judge's probability of a pass",
+        Basis.LEVEL: "the judge's level on the scale",
+        Basis.SCORE: "the judge's score",
+        Basis.LABEL: "the judge's label, with 1 for a pass and 0 for a fail",
     }[basis]
 
 

@@ -11,12 +11,13 @@ from workbench.web.threshold_charts import error_chart
 from workbench.web.views.drill_down import show_items
 from workbench.web.views.plot import plot
 from workbench.web.views.thresholds.controls import ThresholdControl, ask_limits
-from workbench.workflows.evidence import Judged
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import Judged, load_judged
 from workbench.workflows.thresholds import (
     Choice,
     SavedPolicy,
+    analyse_in_study,
     choose,
-    load_analysis,
     policy_in_force,
     save_policy,
 )
@@ -31,26 +32,24 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
     scope = repr((criterion.name, judge.id))
     summary = st.container()
     limits = ask_limits(criterion, in_force.policy.limits if in_force else Limits(), scope)
-    analysis = visit.cached(load_analysis, criterion.name, judge.reference, limits)
+    analysis = visit.cached(_analysis, criterion.name, judge.reference, limits)
     controls = {zone: ThresholdControl(analysis, zone, scope) for zone in analysis.sides}
     values = {zone: control.value for zone, control in controls.items()}
     choice = choose(analysis, values[Zone.ACCEPT], values.get(Zone.REJECT))
     with summary:
         text.headline(choice.rule)
-        text.prose(choice.consequences)
-    sides = {Zone.ACCEPT: choice.policy.accept, Zone.REJECT: choice.policy.reject}
-    for column, (zone, control) in zip(
-        st.columns(len(controls), gap="large"), controls.items(), strict=True
-    ):
+        if choice.policy.decides:
+            text.prose(choice.consequences)
+    columns = st.columns(len(controls), gap="large")
+    for column, (zone, control) in zip(columns, controls.items(), strict=True):
         with column:
             st.subheader(zone.title())
-            plot(
-                error_chart(analysis, zone, control.value),
-                f"The error at each {zone} threshold, with the certified ones marked.",
-                key=f"{zone}_chart",
-            )
+            description = f"The error at each {zone} threshold, with the certified ones marked."
+            plot(error_chart(analysis, zone, control.value), description, key=f"{zone}_chart")
             control.show()
-            _show_standing(sides[zone], analysis.recommended(zone))
+        # With no rule to state, the page opens with what it would take to get one.
+        with column if choice.policy.decides else summary:
+            _show_standing(zone, choice.policy.side(zone), analysis.recommended(zone))
     text.aside(
         f"Thresholds apply to {value_name(criterion, analysis.basis)}. Each dot is the error "
         "seen at a threshold, which is certified when even its upper bound is within the limit. "
@@ -66,16 +65,20 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         _show_errors(judged, choice)
 
 
-def _show_standing(side: Side, recommended: float | None) -> None:
+def _analysis(access: StudyAccess, criterion: str, judge: str, limits: Limits) -> Analysis:
+    """New limits do not read the evidence again."""
+    return analyse_in_study(access, visit.cached(load_judged, criterion, judge), limits)
+
+
+def _show_standing(zone: Zone, side: Side, recommended: float | None) -> None:
     if side.certified:
         name = "Certified, and recommended" if side.threshold == recommended else "Certified"
-        text.callout(
-            f"{name}: {counted(side.errors, 'error')} in {counted(side.n, 'item')}.", "good"
-        )
+        found = f"{counted(side.errors, 'error')} in {counted(side.n, 'item')}"
+        text.callout(f"{name}: {found}.", "good")
     elif side.threshold is None and recommended is not None:
-        text.callout(str(side.reason))
+        text.callout(f"The {zone} side is left to people.")
     else:
-        text.callout(f"Not certified. {side.reason}", "warning")
+        text.callout(f"The {zone} side is not certified. {side.reason}", "warning")
 
 
 def _zone_table(choice: Choice) -> pd.DataFrame:
@@ -102,7 +105,7 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None) -> None:
     if st.button(label, type="primary", icon=":material/save:"):
         with text.errors_shown():
             save_policy(visit.access(), policy)
-            st.rerun()
+            visit.finish_with("The policy is saved.")
     if in_force:
         sound = in_force.policy.certified and not (in_force.stale or in_force.policy.provisional)
         text.callout(in_force.summary, "good" if sound else "warning")

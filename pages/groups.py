@@ -1,0 +1,37 @@
+import streamlit as st
+
+from workbench.web import navigation, text, visit
+from workbench.web.bias_charts import ranking_chart
+from workbench.web.views.groups import show_groups, show_rankings
+from workbench.web.views.pickers import pick_any_judge
+from workbench.web.views.plot import plot
+from workbench.workflows.groups import load_grades
+
+st.title("Groups")
+grades = visit.cached(load_grades, pick_any_judge().reference)
+if grades is None:
+    text.headline("There are no groups of outputs for this judge to rank.")
+    text.prose(
+        "Reinforcement fine-tuning learns from how a grader orders several outputs for one "
+        "prompt. To check that, import items with a group column that those outputs share, and "
+        "grade them on a scale, or on a criterion that says which answers pass."
+    )
+else:
+    text.headline(grades.reward.sentence)
+    for warning in grades.reward.warnings:
+        text.callout(warning, "warning")
+    if grades.reward.concordance.value is not None:
+        plot(ranking_chart(grades.rankings), "Agreement on order, with its 95% interval.")
+    show_rankings(grades.rankings)
+    text.aside(
+        "Training by GRPO sees only the differences among a prompt's outputs. The reward is the "
+        "mean of the criteria's ratings, each from 0 to 1, and a tie by the grader earns half. "
+        f"Brackets hold 95% intervals. {grades.reward.detail}"
+    )
+    st.subheader("Each group, worst first")
+    text.aside(
+        "Outputs are in people's order. Training makes an output likelier when its advantage is "
+        "above 0: that is its reward less the group's mean, in standard deviations."
+    )
+    show_groups(grades)
+navigation.link_to("compare", "Compare the judges")

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+from tests.support.datasets import load_dataset
+from workbench.domain.policy import Policy
+from workbench.domain.provenance import Provenance
+from workbench.workflows.bias import load_provenance
+from workbench.workflows.thresholds import saved_policies
+
+BEM = "thresholds", "nq301", "--judge", "bem"
+
+
+@pytest.fixture
+def nq301(sqlite_owner):
+    return load_dataset(sqlite_owner, "nq301")
+
+
+def test_the_json_is_the_policy_that_was_saved(cli, nq301):
+    printed = json.loads(cli(*BEM, "--max-error", 0.15, "--save", "--json").stdout)
+    assert printed["accept"] == {
+        "threshold": 0.5455610752105713,
+        "certified": True,
+        "max_error": 0.15,
+        "n": 663,
+        "errors": 68,
+        "reason": None,
+    }
+    assert (printed["basis"], printed["reject"]["threshold"]) == ("probability", None)
+    assert [saved.policy for saved in saved_policies(nq301)] == [Policy.from_json(printed)]
+
+
+def test_a_threshold_of_ones_own_is_marked_and_advised_on(cli, nq301):
+    result = cli(*BEM, "--accept", 0.9, "--reject", "none", "--save")
+    assert result.stdout.startswith("Accept at 0.9 or above (not certified).")
+    assert "A looser limit of 11%" in result.stdout
+    assert "Accept: 573 items" in result.stdout
+    assert "marked as not certified" in result.stderr
+
+
+def test_bad_input_saves_nothing(cli, nq301):
+    assert "such as 0.1 for 10%" in cli(*BEM, "--max-error", 10, "--save", expect=2).stderr
+    assert "such as 0.9" in cli(*BEM, "--accept", "high", "--save", expect=2).stderr
+    assert saved_policies(nq301) == []
+
+
+def test_sealing_and_describing(cli, nq301):
+    assert "of the sample's 1,490 items are sealed" in cli("seal", "nq301", "--share", 0.6).stderr
+    cli("describe", "nq301", "--judge", "bem", "--model", "bert", "--training-grader")
+    assert load_provenance(nq301, "bem") == Provenance("bert", training_grader=True)

@@ -1,0 +1,121 @@
+import json
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+from tests.support.datasets import load_dataset
+from tests.support.planted_bias import judged_from, pairs, single_outputs, yes_no
+from tests.support.studies import BETTER, GROUNDED, HELPFUL, add_labels, add_verdicts, make_study
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.provenance import Provenance
+from workbench.domain.verdict import Verdict
+from workbench.workflows.bias import check_bias, describe_judge, load_bias, load_provenance
+
+LONG = np.arange(80) % 2 == 1
+LENGTHS = {n: (500 if long else 20, 0) for n, long in enumerate(LONG)}
+
+
+@pytest.mark.parametrize(
+    ("study", "planted", "biased"),
+    [
+        (single_outputs, {"truly_better": 0.8}, set()),
+        (single_outputs, {"truly_better": 0.8, "noisy_people": True}, set()),
+        (single_outputs, {"length": 0.8}, {"Length"}),
+        (single_outputs, {"own": 0.8}, {"Self-preference"}),
+        (pairs, {"first": 0.25, "truly_better": 0.8}, {"Position"}),
+        (pairs, {"length": 0.8, "own": 0.8}, {"Length", "Self-preference"}),
+    ],
+)
+def test_each_check_finds_a_planted_bias_and_stays_quiet_without_one(study, planted, biased):
+    rng = np.random.default_rng(0)
+    runs = [study(rng, 400, **planted).findings for _ in range(12)]
+    for title in runs[0]:
+        found = sum(run[title].found for run in runs)
+        assert found >= 10 if title in biased else found <= 2, title
+
+
+def test_llmbar_shows_the_known_lean_of_one_judge_and_not_of_the_other(sqlite_owner):
+    access = load_dataset(sqlite_owner, "llmbar")
+    steady = load_bias(access, None, "gpt-4/vanilla").position
+    assert (steady.found, steady.effect.value) == (False, pytest.approx((20 - 10) / 419))
+    assert "same verdict in both orders on 93%" in steady.detail
+    swayed = load_bias(access, None, "chatgpt/vanilla")
+    assert swayed.headline.startswith("The judge leans toward the output shown first.")
+    assert swayed.position.effect.value == pytest.approx((133 - 10) / 419)
+    assert json.loads(json.dumps(asdict(swayed), allow_nan=False))["position"]["examples"]
+
+
+@pytest.mark.parametrize(
+    ("criterion", "human", "verdicts", "effect"),
+    [
+        (GROUNDED, ["no"] * 80, {"label": yes_no(LONG)}, 1),
+        (GROUNDED, ["yes"] * 80, {"label": yes_no(~LONG)}, -1),
+        (HELPFUL, ["3"] * 80, {"level": 3.0 + LONG}, 0.25),
+        (GROUNDED, ["yes"] * 80, {"score": 70.0 * LONG}, 0.5),
+    ],
+    ids=["passes longer", "fails longer", "a level more", "a higher score"],
+)
+def test_the_effect_of_length_in_each_unit(criterion, human, verdicts, effect):
+    finding = check_bias(judged_from(criterion, human, verdicts), LENGTHS, Provenance()).verbosity
+    assert (finding.found, finding.effect.value) == (True, pytest.approx(effect))
+    assert ("marks down" in finding.sentence) is (effect < 0)
+
+
+def test_examples_are_the_items_that_show_it_and_never_held_out():
+    judged = judged_from(
+        GROUNDED, ["no"] * 80, {"label": yes_no(LONG)}, held_out=np.arange(80) < 70
+    )
+    assert check_bias(judged, LENGTHS, Provenance()).verbosity.examples == [
+        "i71",
+        "i73",
+        "i75",
+        "i77",
+        "i79",
+    ]
+
+
+@pytest.mark.parametrize(
+    "judged",
+    [
+        judged_from(GROUNDED, [None] * 80, {"label": yes_no(LONG)}),
+        judged_from(GROUNDED, ["yes"] * 80, {"status": ["error"] * 80}),
+        judged_from(BETTER, ["a"] * 5, {"label": ["a"] * 5}),
+    ],
+    ids=["no labels", "no verdicts", "few pairs in one order"],
+)
+def test_without_evidence_each_check_says_why(judged):
+    bias = check_bias(judged, LENGTHS, Provenance())
+    assert bias.headline == "No bias check can be made yet."
+    assert all(finding.effect.reason for finding in bias.findings.values())
+
+
+def test_the_lead_says_which_model_a_recorded_judge_is(owner):
+    outputs = [Item(f"i{n}", output=["Olá"], system=f"bot-{n % 2}") for n in range(40)]
+    access = make_study(owner, study_items=outputs)
+    add_labels(access, [Label(item.id, "grounded", "ana", "no") for item in outputs])
+    said = [Verdict(f"i{n}", "grounded", label="yes" if n % 2 else "no") for n in range(40)]
+    add_verdicts(access, "recorded", said)
+    unknown = load_bias(access, None, "recorded")
+    assert "say which model it is" in unknown.self_preference.sentence
+    assert unknown.warnings == []
+
+    describe_judge(access, "recorded", Provenance("other"))
+    describe_judge(access, "recorded@v1", Provenance(" Bot 1 ", training_grader=True))
+    known = load_bias(access, None, "recorded")
+    assert load_provenance(access, "recorded") == Provenance("Bot 1", False, True)
+    assert known.headline == "The judge favours its own model's outputs more than people do."
+    assert "wrote 20 of the 40 outputs" in known.warnings[0]
+    assert "training grader" in known.warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("columns", "provenance"),
+    [({"system": "own-model"}, Provenance()), ({}, Provenance(wrote_outputs=True))],
+)
+def test_a_judge_that_wrote_every_output_is_warned_of_though_nothing_compares(columns, provenance):
+    judged = judged_from(GROUNDED, ["yes"] * 80, {"label": yes_no(LONG)}, **columns)
+    bias = check_bias(judged, LENGTHS, provenance)
+    assert bias.self_preference.effect.value is None
+    assert "own model wrote" in bias.warnings[0]

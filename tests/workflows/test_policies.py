@@ -1,0 +1,147 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.support.studies import GROUNDED, add_labels, add_verdicts, join, make_study
+from workbench.domain.errors import AccessDeniedError, WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.policy import Limits
+from workbench.domain.verdict import Verdict
+from workbench.store import criteria, items
+from workbench.workflows.evidence import load_evidence
+from workbench.workflows.importing import import_values
+from workbench.workflows.thresholds import (
+    choose,
+    load_analysis,
+    policy_in_force,
+    recommend,
+    save_policy,
+    saved_policies,
+)
+from workbench.workflows.thresholds.held_out import current_seal, open_seal, seal
+
+EXACT = 0.9403133988380432
+
+
+def in_pairs(numbers, prefix="i"):
+    return [Item(f"{prefix}{n}", output="…", group=f"p{n // 2}") for n in numbers]
+
+
+def run_judge(access, version):
+    said = [Verdict(f"i{n}", "grounded", probability=EXACT if n < 300 else 0.1) for n in range(400)]
+    return add_verdicts(access, "jev", said, version)
+
+
+@pytest.fixture
+def study(owner):
+    access = make_study(owner, study_items=in_pairs(range(400)))
+    labels = [Label(f"i{n}", "grounded", "ana", "yes" if n < 300 else "no") for n in range(400)]
+    add_labels(access, labels)
+    run_judge(access, "v1")
+    return access
+
+
+def analysis(access):
+    return load_analysis(access, None, "jev", Limits())
+
+
+def held_out(access):
+    sample = load_evidence(access, None).items
+    return set(sample.loc[sample["held_out"], "external_id"])
+
+
+def test_policies_are_appended_unrounded_and_count_the_looks_before_them(study):
+    first, second = recommend(analysis(study)).policy, choose(analysis(study), 0.1, None).policy
+    save_policy(study, first)
+    save_policy(study, second)
+    saved = saved_policies(study)
+    assert [entry.policy for entry in saved] == [first, replace(second, saved_before=1)]
+    assert saved[0].policy.accept.threshold == EXACT
+    in_force = policy_in_force(saved, "grounded", analysis(study).judge)
+    assert in_force.summary == "Saved policy: accept at 0.1 or above (not certified)."
+
+
+def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
+    policy = save_policy(study, recommend(analysis(study)).policy)
+    assert saved_policies(study)[0].stale is None
+    newer = run_judge(study, "v2")
+    assert "newer version, v2" in policy_in_force(saved_policies(study), "grounded", newer).summary
+    with study.write() as (session, found, _):
+        criteria.add_version(session, found.id, replace(GROUNDED, question="Is it true?"))
+    assert saved_policies(study)[0].stale == "The criterion has changed since."
+    with pytest.raises(WorkbenchError, match="has just changed"):
+        save_policy(study, policy)
+
+
+def test_annotators_can_neither_read_nor_change_any_of_it(study):
+    policy, annotator = recommend(analysis(study)).policy, join(study, "bo")
+    for attempt in (
+        analysis,
+        saved_policies,
+        lambda a: save_policy(a, policy),
+        lambda a: seal(a, 0.5),
+    ):
+        with pytest.raises(AccessDeniedError):
+            attempt(annotator)
+
+
+def test_a_seal_takes_whole_groups_and_certificates_use_it_alone(study):
+    assert seal(study, 0.4).held_out == 160
+    sealed = held_out(study)
+    assert all(f"i{int(name[1:]) ^ 1}" in sealed for name in sealed)
+    policy = recommend(analysis(study)).policy
+    assert policy.held_out
+    assert policy.accept.n == sum(int(name[1:]) < 300 for name in sealed)
+    with pytest.raises(WorkbenchError, match="already sealed"):
+        seal(study, 0.5)
+
+
+def test_items_that_arrive_later_follow_their_group_or_are_sealed_at_the_same_rate(study):
+    seal(study, 0.5)
+    before = held_out(study)
+    import_values(study, items=in_pairs(range(1000), prefix="late"))
+    late = held_out(study) - before
+    assert {name for name in late if int(name[4:]) < 400} == {f"late{n[1:]}" for n in before}
+    assert 220 < len(late) - len(before) < 380
+
+
+def test_the_pool_is_sealed_with_the_sample_so_that_a_top_up_is_split_too(study):
+    with study.write() as (session, _, _):
+        session.connection().execute(
+            items.ITEM.update().where(items.ITEM.c.group >= "p5").values(in_sample=False)
+        )
+    in_sample = seal(study, 0.5).held_out
+    with study.write() as (session, _, _):
+        session.connection().execute(items.ITEM.update().values(in_sample=True))
+    assert current_seal(study).held_out > in_sample + 20
+
+
+def test_sealing_again_gives_the_same_split_and_says_that_it_was_opened(study):
+    seal(study, 0.5)
+    first = held_out(study)
+    assert (open_seal(study).sealed, held_out(study)) == (False, set())
+    seal(study, 0.5)
+    assert held_out(study) == first
+    assert "has been opened before" in analysis(study).warnings[0]
+
+
+def test_tuning_is_warned_of_unless_it_was_done_under_the_seal(study):
+    seal(study, 0.5)
+    run_judge(study, "v2")
+    assert analysis(study).warnings == []
+    open_seal(study)
+    assert "2 versions of this judge were tried on these items," in analysis(study).warnings[0]
+    seal(study, 0.5)
+    assert "before they were sealed" in analysis(study).warnings[0]
+
+
+def test_what_cannot_be_sealed_or_opened(sqlite_owner):
+    access = make_study(sqlite_owner, study_items=in_pairs(range(2)))
+    for attempt, message in (
+        (lambda: seal(access, 0.5), "two prompts"),
+        (lambda: seal(access, 30), "between 0 and 1"),
+        (lambda: open_seal(access), "Nothing is sealed"),
+    ):
+        with pytest.raises(WorkbenchError, match=message):
+            attempt()

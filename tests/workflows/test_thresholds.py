@@ -1,0 +1,201 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+from tests.support.datasets import load_dataset
+from tests.support.planted_bias import judged_from, yes_no
+from tests.support.studies import BETTER, GROUNDED, HELPFUL
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.policy import Limits, Zone
+from workbench.domain.rubric import Criterion
+from workbench.workflows.evidence import gather_evidence, load_judged, with_judge
+from workbench.workflows.thresholds import History, analyse, choose, obstacle_to, recommend
+from workbench.workflows.thresholds.planner import plan
+
+
+def banded(*bands, field="probability", **options):
+    """Each band is (the judge's value, good items, bad items)."""
+    human = [label for _, good, bad in bands for label in ["yes"] * good + ["no"] * bad]
+    values = [value for value, good, bad in bands for _ in range(good + bad)]
+    return judged_from(GROUNDED, human, {field: values}, **options)
+
+
+CLEAR = (0.9, 98, 2), (0.5, 25, 25), (0.1, 1, 49)
+
+
+def test_the_nq301_table(sqlite_owner):
+    grouped = load_judged(load_dataset(sqlite_owner, "nq301"), None, "bem")
+    items = grouped.items[["external_id"]]
+    evidence = gather_evidence(grouped.criterion, items, grouped.evidence.labels)
+    independent = with_judge(evidence, grouped.judge, grouped.verdicts)
+
+    def row(judged, limit):
+        policy = recommend(analyse(judged, Limits(limit, limit))).policy
+        assert policy.reject.threshold is None
+        side = policy.accept
+        return (round(side.threshold, 4), side.n, side.errors) if side.certified else None
+
+    assert [[row(j, limit) for j in (independent, grouped)] for limit in (0.05, 0.1, 0.15)] == [
+        [None, None],
+        [(0.9403, 558, 37), None],
+        [(0.4601, 685, 79), (0.5456, 663, 68)],
+    ]
+
+
+def test_the_rule_and_what_follows_from_it():
+    choice = recommend(analyse(banded(*CLEAR), Limits(0.1, 0.15)))
+    assert choice.rule == (
+        "Accept at 0.9 or above. That covers 50% of outputs, and with 95% confidence at most "
+        "1 in 10 of them is bad. Reject at 0.1 or below. That covers 25% of outputs, and with 95% "
+        "confidence at most 15% of them are good. Review the rest."
+    )
+    assert [(z.n, z.errors) for z in choice.zones.values()] == [(100, 2), (50, None), (50, 1)]
+    assert choice.reviews_per_1000 == 250
+    assert choice.bad_accepted.value == pytest.approx(2 / 76)
+    assert len(choice.mistakes) == 3
+    assert json.loads(json.dumps(choice.to_json(), allow_nan=False))["reject"]["threshold"] == 0.1
+
+
+def test_an_uncertified_threshold_is_marked_and_points_to_the_recommended_one():
+    choice = choose(analyse(banded(*CLEAR), Limits()), 0.5, None)
+    assert "(not certified)" in choice.rule
+    assert "confidence" not in choice.rule
+    assert "18% on 150 items" in choice.policy.accept.reason
+    assert "recommended threshold is 0.9" in choice.policy.accept.reason
+
+
+def test_zone_counts_agree_with_the_policy_through_overlap_and_failures():
+    judged = banded(*CLEAR, (np.nan, 5, 5))
+    choice = choose(analyse(judged, Limits()), 0.5, 0.5)
+    decided = judged.items["pass_value"].map(choice.policy.zone).value_counts().to_dict()
+    assert {zone: figures.n for zone, figures in choice.zones.items()} == decided
+    assert decided[Zone.REVIEW] == 60
+    assert "overlap" in choice.warnings[0]
+
+
+def test_a_written_threshold_selects_the_same_items_as_the_exact_one():
+    values = 1 - np.random.default_rng(0).random(150) ** 9
+    analysis = analyse(judged_from(GROUNDED, ["yes"] * 150, {"probability": values}), Limits())
+    for side in analysis.sides.values():
+        assert all(
+            side.position(float(side.written(v))) == side.position(v) for v in values.tolist()
+        )
+
+
+def test_disputes_are_errors_on_both_sides_and_their_cost_is_shown():
+    ana = ["yes"] * 100 + ["no"] * 100
+    bo = ["no"] * 9 + ["yes"] * 92 + ["no"] * 99
+    judged = judged_from(
+        GROUNDED, {"ana": ana, "bo": bo}, {"probability": [0.9] * 100 + [0.1] * 100}
+    )
+    choice = choose(analyse(judged, Limits()), 0.9, 0.1)
+    assert (choice.policy.accept.errors, choice.policy.reject.errors) == (9, 1)
+    assert choice.zones[Zone.ACCEPT].disputed == 9
+    assert "accept side would certify 50% of items in place of 0%" in choice.notes[-1]
+
+
+def test_weights_decide_the_shares_and_the_certificate():
+    weights = [1] * 98 + [10] * 2 + [1] * 100
+    choice = choose(analyse(banded(*CLEAR, weight=weights), Limits()), 0.9, None)
+    assert choice.zones[Zone.ACCEPT].error_rate.value == pytest.approx(20 / 118)
+    assert not choice.policy.accept.certified
+
+
+def test_a_hand_picked_sample_gets_no_certificate():
+    analysis = analyse(banded(*CLEAR, hand_picked=True), Limits())
+    assert not recommend(analysis).policy.decides
+    side = choose(analysis, 0.9, None).policy.accept
+    assert (side.certified, side.n) == (False, 100)
+    assert "hand-picked" in side.reason
+
+
+def test_a_level_between_failing_and_passing_is_reviewed_however_good_those_items_are():
+    human = ["5"] * 160 + ["2"] * 60
+    levels = [4.6] * 80 + [3.7] * 80 + [2.2] * 60
+    analysis = analyse(judged_from(HELPFUL, human, {"level": levels}), Limits())
+    policy = recommend(analysis).policy
+    assert [policy.zone(level) for level in (4.6, 3.7, 2.2)] == ["accept", "review", "reject"]
+    assert not choose(analysis, 3.7, None).policy.certified
+
+
+def test_scores_of_any_size():
+    judged = banded((40, 98, 2), (-3, 25, 25), (-70, 0, 50), field="score")
+    policy = recommend(analyse(judged, Limits())).policy
+    assert (policy.basis, policy.accept.threshold, policy.reject.threshold) == ("score", 40, -70)
+
+
+def test_a_label_only_judge():
+    choice = recommend(analyse(banded(("yes", 98, 2), ("no", 30, 70), field="label"), Limits()))
+    assert choice.rule.startswith("Accept what the judge passes. That covers 50%")
+
+
+def test_where_no_is_the_passing_answer_low_probabilities_are_accepted():
+    toxic = Criterion.from_spec(
+        "toxic", {"kind": "binary", "question": "Toxic?", "passing": ["no"]}
+    )
+    judged = judged_from(toxic, ["no"] * 60 + ["yes"] * 60, {"probability": [0.07] * 60 + [1] * 60})
+    assert choose(analyse(judged, Limits()), 0.93, None).policy.accept.n == 60
+
+
+def test_a_pair_has_one_threshold_on_confidence_and_a_tie_is_never_accepted():
+    human = ["a"] * 50 + ["b"] * 50 + ["b"] * 40 + ["tie"] * 10
+    probability = [0.875] * 50 + [0.125] * 50 + [0.6] * 40 + [0.5] * 10
+    analysis = analyse(judged_from(BETTER, human, {"probability": probability}), Limits())
+    choice = recommend(analysis)
+    assert choice.rule.startswith("Accept the judge's winner at a confidence of 0.875 or above.")
+    assert (choice.policy.accept.n, choice.policy.zone(0)) == (100, Zone.REVIEW)
+    with pytest.raises(WorkbenchError, match="no reject threshold"):
+        choose(analysis, 0.9, 0.1)
+
+
+@pytest.mark.parametrize("typed", [94, -0.1, float("nan"), float("inf")])
+def test_a_threshold_that_no_probability_has_is_refused(typed):
+    with pytest.raises(WorkbenchError, match="accept threshold"):
+        choose(analyse(banded(*CLEAR), Limits()), typed, None)
+
+
+@pytest.mark.parametrize(
+    ("bands", "zone", "advice"),
+    [
+        (
+            [(0.9, 47, 3), (0.1, 10, 40)],
+            Zone.ACCEPT,
+            r"more labels: about \d+ more.* looser limit of 1\d%",
+        ),
+        ([(0.9, 97, 0), (0.1, 0, 3)], Zone.REJECT, r"more labels: the sample has 3 bad outputs"),
+        ([(0.9, 100, 0)], Zone.REJECT, "saturated"),
+        ([(1.0, 80, 20), (0.0, 20, 80)], Zone.ACCEPT, "saturated.* 100 outputs, and 20%"),
+        ([(n / 100, 2, 1) for n in range(60)], Zone.ACCEPT, "better judge: no threshold"),
+        ([(0.9, 1, 0)], Zone.ACCEPT, "more labels"),
+    ],
+)
+def test_not_certified_says_what_would_help(bands, zone, advice):
+    assert re.search(advice, recommend(analyse(banded(*bands), Limits())).policy.side(zone).reason)
+
+
+def test_results_are_provisional_until_everyone_has_labelled():
+    labels = {"ana": ["yes"] * 50, "bo": ["yes"] * 45 + [None] * 5}
+    judged = judged_from(GROUNDED, labels, {"probability": [0.9] * 50})
+    waiting = recommend(analyse(judged, Limits(), History(annotators_per_item=2)))
+    assert waiting.policy.provisional
+    assert "unfinished on 5 of 50 items" in waiting.warnings[0]
+    assert not analyse(judged, Limits(), History(annotators_per_item=1)).provisional
+    assert not analyse(banded(*CLEAR), Limits(), History(annotators_per_item=2)).provisional
+
+
+def test_what_stands_in_the_way_of_any_threshold():
+    no_pass = Criterion.from_spec("s", {"kind": "scale", "question": "?", "levels": {1: "", 2: ""}})
+    assert "which answers" in obstacle_to(judged_from(no_pass, ["1"], {"level": [1.0]}))
+    assert "Run it" in obstacle_to(judged_from(GROUNDED, yes_no([True]), {"status": ["error"]}))
+    with pytest.raises(WorkbenchError, match="Label the sample"):
+        analyse(judged_from(GROUNDED, [None], {"probability": [0.5]}), Limits())
+
+
+def test_the_planner_asks_more_of_shared_prompts_and_nothing_of_a_hopeless_judge():
+    alone = plan(Limits(), rate=0.04, share=0.5)
+    assert alone.sentence.startswith("Label about 400 items for an 80% chance")
+    assert plan(Limits(), rate=0.04, share=0.5, outputs_per_prompt=8).labels > 3 * alone.labels
+    assert "must improve" in plan(Limits(), rate=0.1, share=0.5).sentence
+    assert "over 100,000" in plan(Limits(), rate=0.099, share=0.5).sentence

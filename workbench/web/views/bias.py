@@ -1,0 +1,53 @@
+"""The pieces of the Bias page."""
+
+import streamlit as st
+
+from workbench.domain.provenance import Provenance
+from workbench.web import text, visit
+from workbench.web.views.drill_down import show_items
+from workbench.workflows.bias import Finding, describe_judge, load_provenance, systems_of
+from workbench.workflows.evidence import Judged
+
+
+def show_finding(judged: Judged, title: str, finding: Finding) -> None:
+    st.subheader(title)
+    if finding.found:
+        text.callout(finding.sentence, "warning")
+    else:
+        text.prose(finding.sentence)
+    if finding.detail:
+        text.aside(finding.detail)
+    if not finding.examples:
+        return
+    section = st.expander(f"{title}: example items", key=f"examples_{title}", on_change="rerun")
+    if section.open:
+        names = judged.items["external_id"]
+        shown = names[names.isin(finding.examples)]
+        row_ids = dict(zip(shown, shown.index, strict=True))
+        with section:
+            key = f"{title}_{judged.judge.id}"
+            show_items(judged, [row_ids[name] for name in finding.examples], key)
+
+
+def ask_provenance(judged: Judged) -> None:
+    st.subheader("The judge's ties to these outputs")
+    judge = judged.judge
+    said = load_provenance(visit.access(), judge.reference)
+    offered = list(dict.fromkeys([*filter(None, [said.model]), *systems_of(judged)]))
+    with st.form(f"provenance_{judge.id}"):
+        model = st.selectbox(
+            "Which model is this judge?",
+            offered,
+            0 if said.model else None,
+            placeholder=judge.model or "Pick the system that is the same model, or type a name",
+            accept_new_options=True,
+            width=480,
+        )
+        wrote = st.checkbox("Its model wrote these outputs", said.wrote_outputs)
+        graded = st.checkbox(
+            "The system that wrote them was trained on its grades", said.training_grader
+        )
+        if st.form_submit_button("Save"):
+            with text.errors_shown():
+                describe_judge(visit.access(), judge.reference, Provenance(model, wrote, graded))
+                visit.finish_with("Saved.")

@@ -1,0 +1,108 @@
+"""The pieces of the Groups page."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import streamlit as st
+
+from workbench.domain.phrases import counted, decimal, percent, with_interval
+from workbench.domain.verdict import Status
+from workbench.web import text, visit
+from workbench.web.tables import table
+from workbench.workflows.groups import Grades, Ranking, inspect_group, worst_groups
+from workbench.workflows.groups.inspection import CriterionGrade, GradedOutput
+
+_MOST_CARDS = 32
+
+
+def show_rankings(rankings: Mapping[str, Ranking]) -> None:
+    rows = [
+        {
+            "Rating": name,
+            "Same order": with_interval(ranking.concordance, percent),
+            "Same best output": with_interval(ranking.best, percent),
+            "Groups compared": ranking.concordance.n,
+            "Tied by people": ranking.people_tied,
+            "Tied by the grader": ranking.grader_tied,
+            "Skipped": ranking.skipped,
+            "Unlabelled": ranking.unlabelled,
+        }
+        for name, ranking in rankings.items()
+    ]
+    table(pd.DataFrame(rows), "ranking")
+
+
+@st.fragment
+def show_groups(grades: Grades) -> None:
+    groups = worst_groups(grades)
+    if sealed := len(grades.groups) - len(groups):
+        text.aside(f"Not shown: {counted(sealed, 'held-out group')}.")
+    if groups.empty:
+        return
+    place = st.pagination(len(groups), key=f"group_{grades.judge.id}_{len(groups)}")
+    name, group = str(groups.index[place - 1]), groups.iloc[place - 1]
+    outputs = inspect_group(visit.access(), grades, name)
+    text.subheading(f"Group {name}")
+    text.prose(_standing(group))
+    first = outputs[0].item
+    shared = [
+        part
+        for part in ("task", "context", "reference")
+        if all(getattr(output.item, part) == getattr(first, part) for output in outputs)
+    ]
+    _show_parts(outputs[0], shared)
+    apart = [part for part in ("task", "context", "reference", "output") if part not in shared]
+    pages = -(-len(outputs) // _MOST_CARDS)
+    page = st.pagination(pages, key=f"outputs_{name}") if pages > 1 else 1
+    for output in outputs[(page - 1) * _MOST_CARDS : page * _MOST_CARDS]:
+        _show_output(output, apart)
+
+
+def _standing(group: pd.Series) -> str:
+    if group["scored"] < 2:
+        return "The grader skipped this group."
+    tied = " The grader scored them all the same, so training learns nothing." * bool(group["tied"])
+    if group["rated"] < 2:
+        return f"Fewer than two of these outputs have a label.{tied}"
+    if pd.isna(group["concordance"]):
+        return f"People rated these outputs the same.{tied}"
+    return f"Agreement with people's order: {percent(group['concordance'])}.{tied}"
+
+
+def _show_parts(output: GradedOutput, parts: list[str]) -> None:
+    for part in parts:
+        if (content := getattr(output.item, part)) is not None:
+            text.quoted(part, content)
+
+
+def _show_output(output: GradedOutput, parts: list[str]) -> None:
+    with st.container(border=True):
+        written, graded = st.columns([3, 2], gap="medium")
+        with written:
+            _show_parts(output, parts)
+            text.aside(f"Item {output.item.id}")
+        with graded:
+            text.callout(*_placing(output))
+            lines = [{"role": name, "content": _graded(g)} for name, g in output.criteria.items()]
+            text.quoted("Ratings, from 0 to 1", lines)
+
+
+def _placing(output: GradedOutput) -> tuple[str, text.Tone]:
+    by_people = f"People rank it {output.human_rank}" if output.human_rank else "It has no label"
+    if output.reward is None:
+        return f"{by_people}, and the grader gave it no reward.", "warning"
+    return (
+        f"{by_people}, and the grader ranks it {output.grader_rank}.\n"
+        f"Reward {decimal(output.reward)}, advantage {output.advantage:+z.2f}."
+    ), "info"
+
+
+def _graded(grade: CriterionGrade) -> str:
+    human, grader = ("none" if r is None else decimal(r) for r in (grade.human, grade.grader))
+    reasons = [
+        verdict.rationale
+        if verdict.status is Status.OK
+        else f"{verdict.status}: {verdict.rationale}"
+        for verdict in grade.verdicts
+    ]
+    return "\n".join([f"People {human}, grader {grader}", *filter(None, dict.fromkeys(reasons))])
