@@ -1,4 +1,4 @@
-"""Whether the bias checks find a planted bias and stay quiet without one, and ranking's coverage."""
+"""How often the bias checks are right, and how often the bias and ranking intervals cover."""
 
 import numpy as np
 

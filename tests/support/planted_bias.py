@@ -13,7 +13,7 @@ JUDGE = JudgeVersion(1, "judge", "v1", {"model": "acme/own-model"})
 
 
 def judged_from(criterion, human, verdicts, hand_picked=False, **item_columns):
-    """Evidence without a database. `human` is one annotator's labels, or a list for each by name."""
+    """Evidence without a database. `human` is one annotator's labels, or several by name."""
     by_annotator = human if isinstance(human, dict) else {"ana": human}
     n = len(next(iter(by_annotator.values())))
     items = pd.DataFrame({"external_id": [f"i{k}" for k in range(n)], **item_columns})
@@ -31,7 +31,7 @@ def yes_no(flags):
 
 
 def single_outputs(rng, n, *, length=0.0, own=0.0, truly_better=0.0, noisy_people=False):
-    """The judge adds `length` and `own` to the quality of such outputs, which may be truly better."""
+    """The judge adds `length` and `own` to the quality of outputs that may be truly better."""
     longer, is_own = rng.permutation(n) < n / 2, rng.random(n) < 0.4
     quality = rng.standard_normal(n) + truly_better * (longer + 1.0 * is_own - 0.9)
     people = quality + noisy_people * 0.6 * rng.standard_normal(n)

@@ -71,7 +71,7 @@ def shaped(n, error_at):
 
 
 def binormal(n, separation, per_prompt=1, correlation=0.0, oversampled=None):
-    """Good outputs score `separation` higher. `oversampled` marks those drawn four times as often."""
+    """Good outputs score `separation` higher. `oversampled` ones are drawn 4 times as often."""
 
     def population(rng, size):
         quality, groups = _latent(rng, size, per_prompt, correlation)

@@ -14,6 +14,7 @@ from workbench.web.views.thresholds.controls import ThresholdControl, ask_limits
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Judged, load_judged
 from workbench.workflows.thresholds import (
+    Analysis,
     Choice,
     SavedPolicy,
     analyse_in_study,

@@ -1,0 +1,84 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.studies import GROUNDED, add_labels, add_verdicts, make_study
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.verdict import Verdict
+from workbench.workflows.thresholds import saved_policies
+
+TRAP = "R$ 50 ou R$ 80 ![x](/trap.png)"
+
+
+def study_with_three_bands(owner):
+    """At 0.9, 0.6 and 0.1 the judge has 2, 40 and 98 bad outputs. It likes those by `bot-a`."""
+    probabilities = np.repeat([0.9, 0.6, 0.1], 100).tolist()
+    bad = [n % 100 < (2, 40, 98)[n // 100] for n in range(300)]
+    outputs = [
+        Item(f"i{n}", output=TRAP, group=f"p{n % 150}", system="bot-a" if n < 190 else "bot-b")
+        for n in range(300)
+    ]
+    access = make_study(owner, (GROUNDED,), outputs)
+    add_labels(
+        access, [Label(f"i{n}", "grounded", "ana", "no" if b else "yes") for n, b in enumerate(bad)]
+    )
+    said = [
+        Verdict(f"i{n}", "grounded", probability=p, rationale=f"Reason {n}.")
+        for n, p in enumerate(probabilities)
+    ]
+    add_verdicts(access, "jev", said)
+    return access
+
+
+def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, visit):
+    access = study_with_three_bands(sqlite_owner)
+    page = visit(server.lead_link)
+    go_to(page, "Thresholds")
+    rule = page.locator(".wb-headline")
+    expect(rule).to_contain_text("Accept at 0.9 or above. That covers 33% of outputs, and with 95%")
+    expect(rule).to_contain_text("Reject at 0.1 or below.")
+
+    page.get_by_role("slider", name="Accept threshold").press("ArrowLeft")
+    expect(rule).to_contain_text("Accept at 0.6 or above (not certified). That covers 67%")
+    press(page, "Save the policy, marked not certified")
+    expect(page.get_by_text("Saved policy: accept at 0.6 or above (not certified)")).to_be_visible()
+
+    fill(page, "Exact accept threshold", "85")
+    expect(page.get_by_role("alert").filter(has_text="must be from 0 to 1")).to_be_visible()
+    fill(page, "Exact accept threshold", "0.85")
+    expect(rule).to_contain_text("Accept at 0.85 or above. That covers 33%")
+    page.get_by_role("slider", name="Reject threshold").press("ArrowLeft")
+    expect(rule).not_to_contain_text("Reject")
+    press(page, "Save the policy")
+    expect(page.get_by_text("Saved policy: accept at 0.85 or above (certified).")).to_be_visible()
+    saved = [entry.policy for entry in saved_policies(access)]
+    assert [(p.accept.threshold, p.reject.threshold) for p in saved] == [(0.6, 0.1), (0.85, None)]
+
+    fill(page, "Bad among accepted, at most %", "30")
+    expect(rule).to_contain_text("Accept at 0.6 or above. That covers 67%")
+    page.get_by_text("Held-out part", exact=True).click()
+    press(page, "Seal this share")
+    expect(page.get_by_text("Based on 150 labelled held-out items")).to_be_visible()
+    expect(page.get_by_text("The items that it would get wrong")).to_have_count(0)
+
+
+def test_a_lead_names_the_judges_model_and_reads_the_worst_group(sqlite_owner, server, visit):
+    study_with_three_bands(sqlite_owner)
+    page = visit(server.lead_link)
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    go_to(page, "Bias")
+    choose(page, "Which model is this judge?", "bot-a")
+    press(page, "Save")
+    expect(page.locator(".wb-headline")).to_contain_text("favours its own model's outputs")
+    expect(page.get_by_text("own model wrote 190 of the 300 outputs")).to_be_visible()
+    page.get_by_text("Self-preference: example items").click()
+    expect(page.get_by_text("Reason 0.")).to_be_visible()
+
+    go_to(page, "Groups")
+    expect(page.get_by_text("Agreement with people's order: 0%.")).to_be_visible()
+    expect(page.get_by_text("Reward 0.90, advantage +1.00.")).to_be_visible()
+    expect(page.get_by_text(TRAP)).to_have_count(2)
+    settled(page)
+    assert not [url for url in requested if "trap" in url]
