@@ -50,3 +50,10 @@ class Verdict:
     def is_unanswered(self) -> bool:
         """The call failed before the judge could answer, so a resumed run asks again."""
         return self.status is Status.ERROR and bool(self.details.get("unanswered"))
+
+    def in_words(self) -> str:
+        """The answer or the status, with the rationale on the lines below."""
+        numbers = {"probability": self.probability, "level": self.level, "score": self.score}
+        figures = [f"{name} {value:.4g}" for name, value in numbers.items() if value is not None]
+        answer = [self.label, *figures] if self.status is Status.OK else [self.status.value]
+        return f"{', '.join(filter(None, answer))}\n{self.rationale}".strip()

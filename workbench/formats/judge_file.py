@@ -2,7 +2,10 @@
 
 import json
 import tomllib
+from collections.abc import Mapping
 from typing import Any
+
+import tomli_w
 
 from workbench.domain.errors import WorkbenchError
 from workbench.formats.text import decode
@@ -20,3 +23,11 @@ def read_judge_settings(content: bytes, file_name: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         syntax = "JSON" if is_json else "TOML"
         raise WorkbenchError(f"{file_name} is not valid {syntax}: {error}.") from error
+
+
+def write_judge_settings(settings: Mapping[str, Any]) -> bytes:
+    try:
+        return tomli_w.dumps(settings, multiline_strings=True).encode()
+    except TypeError:
+        # TOML has no null, which a schema or a parameter may need.
+        return json.dumps(settings, ensure_ascii=False, indent=2).encode()

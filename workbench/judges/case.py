@@ -1,6 +1,6 @@
 """One thing to ask a judge, and the verdicts that come of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -69,20 +69,6 @@ def no_answer(failure: NoVerdictError) -> dict[str, Any]:
 
 def labelled(criterion: Criterion, label: str) -> dict[str, Any]:
     return {"label": label, "level": float(label) if criterion.kind is Kind.SCALE else None}
-
-
-def weighed(criterion: Criterion, weights: Mapping[str, float]) -> dict[str, Any]:
-    """The probability, mean level and details that follow from a weight for each label."""
-    total = sum(weights.values())
-    shares = {label: weights.get(label, 0.0) / total for label in criterion.labels}
-    counted = {Kind.BINARY: ("yes",), Kind.PAIRWISE: ("a",)}.get(criterion.kind, criterion.passing)
-    answer: dict[str, Any] = {"details": {"probabilities": shares}}
-    if counted:
-        answer["probability"] = min(1.0, sum(shares[label] for label in counted))
-    if levels := criterion.levels:
-        mean = sum(level * shares[str(level)] for level in levels)
-        answer["level"] = float(min(max(mean, levels[0]), levels[-1]))
-    return answer
 
 
 def scaled(criterion: Criterion, level: float) -> float:

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import Field
 
 from workbench.domain.rubric import Criterion, Kind
-from workbench.domain.verdict import Slot, Status, Verdict
-from workbench.judges.case import Case, no_answer, weighed
+from workbench.domain.typed_answer import question_type, read_typed_answer
+from workbench.domain.verdict import Slot, Verdict
+from workbench.judges.case import Case
 from workbench.judges.failures import NoVerdictError
 from workbench.judges.hosts import OWN_SYSTEM_ONE_HOST, SYSTEM_ONE_HOSTS
 from workbench.judges.material import Material, Parts, fitted, parts_of
@@ -19,8 +20,6 @@ _UNWRITTEN = {
     Kind.BINARY: {"yes": "Yes", "no": "No"},
     Kind.PAIRWISE: {"a": "`output_a`", "b": "`output_b`", "tie": "Neither more than the other"},
 }
-# Servers round each probability, so the sum is only close to 1.
-_SUM_TOLERANCE = 0.1
 
 
 class SystemOneJudge(ServedJudge):
@@ -63,10 +62,7 @@ class SystemOneJudge(ServedJudge):
         verdicts = []
         for criterion in case.criteria:
             given = answers.get(criterion.name) if isinstance(answers, dict) else None
-            try:
-                answer = _read_answer(criterion, given)
-            except NoVerdictError as failure:
-                answer = no_answer(failure)
+            answer = read_typed_answer(criterion, given)
             verdicts.append(case.verdict(criterion, **answer, model=answering_model(reply)))
         return [material.mark(verdict) for verdict in verdicts]
 
@@ -103,54 +99,8 @@ def _question(criterion: Criterion) -> dict[str, Any]:
         answers = {"true": texts["yes"], "false": texts["no"]}
     elif criterion.kind is Kind.SCALE:
         answers = [text or label for label, text in texts.items()]
-    return {"type": _type(criterion), "instructions": criterion.question, "criteria": answers}
-
-
-def _type(criterion: Criterion) -> str:
-    return {Kind.BINARY: "noul", Kind.SCALE: "score"}.get(criterion.kind, "choice")
-
-
-def _read_answer(criterion: Criterion, given: Any) -> dict[str, Any]:
-    if not isinstance(given, dict):
-        raise NoVerdictError("The reply holds no answer to this question.")
-    if given.get("type") == "refusal":
-        raise NoVerdictError("The model declined to answer.", Status.REFUSED)
-    expected = _type(criterion)
-    if given.get("type", expected) != expected or expected not in given:
-        raise NoVerdictError(
-            f"The answer is not the {expected} that was asked for.", reply=str(given)
-        )
-    if criterion.kind is Kind.BINARY:
-        probability = _number(given["noul"], 1, "probability")
-        return {"label": "yes" if probability >= 0.5 else "no", "probability": probability}
-    if criterion.kind is Kind.SCALE:
-        positions = [str(position) for position in range(len(criterion.labels))]
-        level = _level(criterion.levels, _number(given["score"], len(positions) - 1, "score"))
-        return _distribution(criterion, positions, given) | {"level": level}
-    if given["choice"] not in criterion.labels:
-        raise NoVerdictError("The choice is not one of the options.", reply=str(given))
-    return _distribution(criterion, criterion.labels, given) | {"label": given["choice"]}
-
-
-def _level(levels: Sequence[int], score: float) -> float:
-    """From the wire's 0-based position to the criterion's own scale, which may have gaps."""
-    below = min(int(score), len(levels) - 2)
-    return levels[below] + (score - below) * (levels[below + 1] - levels[below])
-
-
-def _distribution(criterion: Criterion, keys: Sequence[str], given: Any) -> dict[str, Any]:
-    stated = given.get("probabilities")
-    if not stated:
-        return {}
-    if not isinstance(stated, dict) or not set(stated) <= set(keys):
-        raise NoVerdictError("The probabilities are not for the answers offered.", reply=str(given))
-    weights = [_number(stated.get(key, 0), 1, "probability") for key in keys]
-    if abs(sum(weights) - 1) > _SUM_TOLERANCE:
-        raise NoVerdictError("The probabilities do not add up to 1.", reply=str(given))
-    return weighed(criterion, dict(zip(criterion.labels, weights, strict=True)))
-
-
-def _number(value: Any, highest: int, what: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= highest:
-        raise NoVerdictError(f"The {what} is not a number from 0 to {highest}.", reply=str(value))
-    return float(value)
+    return {
+        "type": question_type(criterion),
+        "instructions": criterion.question,
+        "criteria": answers,
+    }

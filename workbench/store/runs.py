@@ -140,7 +140,7 @@ def common_failures(session: Session, judge_id: int, limit: int) -> list[tuple[S
     """The most frequent reasons for a skipped or failed verdict, held-out items aside."""
     reason = VERDICT.c["status", "rationale"]
     query = (
-        select_columns(*reason, func.count())
+        select_columns(*reason, func.count().label("verdicts"))
         .join_from(VERDICT, ITEM)
         .where(VERDICT.c.judge_id == judge_id, ITEM.c.held_out != true())
         .where(VERDICT.c.status.not_in([Status.OK.value, Status.ABSTAINED.value]))
@@ -148,7 +148,7 @@ def common_failures(session: Session, judge_id: int, limit: int) -> list[tuple[S
         .order_by(func.count().desc(), *reason)
     )
     rows = session.connection().execute(query.limit(limit))
-    return [(Status(status), rationale, count) for status, rationale, count in rows]
+    return [(Status(row.status), row.rationale, row.verdicts) for row in rows]
 
 
 def set_definition(session: Session, judge_id: int, definition: dict[str, Any]) -> None:
@@ -166,7 +166,7 @@ def _unanswered(session: Session, judge_id: int, *conditions: Any) -> dict[int, 
         VERDICT.c.judge_id == judge_id, VERDICT.c.status == Status.ERROR.value, *conditions
     )
     rows = session.connection().execute(query)
-    return {row.id: row[:4] for row in rows if row.details.get("unanswered")}
+    return {row.id: tuple(row)[:4] for row in rows if row.details.get("unanswered")}
 
 
 def _items_judged(session: Session, judge_id: int) -> int:

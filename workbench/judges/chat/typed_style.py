@@ -6,8 +6,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from workbench.domain.distribution import weighed
 from workbench.domain.verdict import Status, Verdict
-from workbench.judges.case import Case, weighed
+from workbench.judges.case import Case
 from workbench.judges.chat.completion import ChatJudge, Completion, Request
 from workbench.judges.chat.logprobs import word_weights
 from workbench.judges.chat.reading import find_verdict

@@ -1,6 +1,7 @@
 """Where each judge of a study stands."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.domain.errors import WorkbenchError
@@ -59,6 +60,20 @@ def standings(access: StudyAccess) -> list[Standing]:
         ]
 
 
+def headline(judges: Sequence[Standing], latest: Mapping[int, Run]) -> str:
+    running = [s.judge.name for s in judges if is_running(latest.get(s.judge.id))]
+    if running:
+        return f"Running now: {', '.join(running)}. You can close this tab."
+    names = {standing.judge.name for standing in judges if standing.statuses[Status.OK]}
+    if not names:
+        return "No judge has answered yet. Add one below, or upload verdicts recorded elsewhere."
+    return f"{counted(len(names), 'judge has', 'judges have')} answered on this study."
+
+
+def is_running(run: Run | None) -> bool:
+    return run is not None and run.state is RunState.RUNNING
+
+
 def latest_runs(access: StudyAccess) -> dict[int, Run]:
     """By judge id. Never cache it: a run's state changes with the clock."""
     with access.read() as (session, study, _):
@@ -77,8 +92,7 @@ def remove_judge(access: StudyAccess, reference: str) -> None:
     with access.write() as (session, study, _):
         judge = pick_judge(verdicts.all_judges(session, study.id), reference)
         run = runs.latest_runs(session, study.id).get(judge.id)
-        is_running = run is not None and run.state is RunState.RUNNING
-        if is_running or runs.status_counts(session, judge.id)[Status.OK]:
+        if is_running(run) or runs.status_counts(session, judge.id)[Status.OK]:
             raise WorkbenchError("A judge that is running, or has answered, cannot be removed.")
         runs.delete_judge(session, judge.id)
 

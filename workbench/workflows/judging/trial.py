@@ -1,4 +1,4 @@
-"""Looking before paying: a judge on three items, and the size of the whole run."""
+"""Looking before paying: what the items call for, a judge on three, and the size of a run."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -9,15 +9,17 @@ from workbench.domain.phrases import counted
 from workbench.domain.rubric import Kind
 from workbench.domain.run import Coverage
 from workbench.domain.verdict import Verdict
+from workbench.judges.advice import Profile
 from workbench.judges.base import Judge
 from workbench.judges.runner import Progress, plan_cases, run_cases
 from workbench.judges.transport import Exchange
 from workbench.store import runs
+from workbench.store.criteria import current_criteria
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.judging.work import assign, find_work, read_items
 
 TRIAL_SIZE = 3
-_ITEMS_FOR_GROUPS = 200
+_ITEMS_TO_SURVEY = 200
 _ITEMS_FOR_FORECAST = 2_000
 
 
@@ -33,12 +35,14 @@ class Trial:
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
+    version: str
     verdicts: int
     """Those still to be asked for."""
     saved: int
     calls: int
     is_exact: bool
     """False where the calls were worked out from the first items of many."""
+    max_calls: int | None
 
     @property
     def sentence(self) -> str:
@@ -46,10 +50,20 @@ class Forecast:
             return f"Nothing is left to ask: {counted(self.saved, 'verdict')} already saved."
         calls = f"{'' if self.is_exact else 'about '}{counted(self.calls, 'call')}"
         kept = f" It keeps the {self.saved:,} already saved." if self.saved else ""
+        is_capped = self.max_calls is not None and self.max_calls < self.calls
+        cap = f" Its cap stops it after {self.max_calls:,}." if is_capped else ""
         return (
             f"The run will take {calls if self.calls else 'no calls to a server'} "
-            f"for {counted(self.verdicts, 'verdict')}.{kept}"
+            f"for {counted(self.verdicts, 'verdict')}.{cap}{kept}"
         )
+
+
+def profile_study(access: StudyAccess) -> Profile | None:
+    """What the items look like, or None while the study lacks items or criteria."""
+    with access.read() as (session, study, _):
+        rubric = list(current_criteria(session, study.id).values())
+        row_ids = runs.trial_items(session, study.id, pairs=(False, True), limit=_ITEMS_TO_SURVEY)
+    return Profile.of(list(read_items(access, row_ids)), rubric) if rubric and row_ids else None
 
 
 def try_judge(access: StudyAccess, judge: Judge) -> Trial:
@@ -61,7 +75,7 @@ def try_judge(access: StudyAccess, judge: Judge) -> Trial:
             transaction.session,
             transaction.study.id,
             pairs={criterion.kind is Kind.PAIRWISE for criterion in criteria},
-            limit=_ITEMS_FOR_GROUPS if judge.needs_whole_groups else TRIAL_SIZE,
+            limit=_ITEMS_TO_SURVEY if judge.needs_whole_groups else TRIAL_SIZE,
         )
     if not row_ids:
         raise WorkbenchError("The sample has no item that fits the judge's criteria.")
@@ -86,4 +100,11 @@ def forecast(access: StudyAccess, judge: Judge, coverage: Coverage) -> Forecast:
     limit = None if judge.needs_whole_groups else _ITEMS_FOR_FORECAST
     calls = sum(map(judge.calls_for, work.cases(access, limit)))
     scale = max(1.0, len(work.row_ids) / limit) if limit else 1
-    return Forecast(work.total - work.done, work.done, round(calls * scale), scale == 1)
+    return Forecast(
+        version=work.assignment.version,
+        verdicts=work.total - work.done,
+        saved=work.done,
+        calls=round(calls * scale),
+        is_exact=scale == 1,
+        max_calls=judge.limits().max_calls,
+    )

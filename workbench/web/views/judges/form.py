@@ -1,0 +1,140 @@
+"""Describing a judge, on a form or in an uploaded judge file."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from workbench.domain.errors import WorkbenchError
+from workbench.judges.advice import NO_REFERENCE_WARNING, TASKS, Profile
+from workbench.judges.base import Judge
+from workbench.judges.kinds import KINDS, parse_judge
+from workbench.web import text, visit
+from workbench.web.views.judges import model_forms, rule_forms
+from workbench.web.views.judges.fields import Fields
+from workbench.workflows.judging.files import read_uploaded_judge
+from workbench.workflows.rubric import current_rubric
+
+_DRAFT, _FORMS_OPENED = "judge_draft", "judge_forms_opened"
+
+
+class _Form(NamedTuple):
+    title: str
+    description: str
+    draw: Callable[[Fields], None] = lambda _: None
+
+
+_FORMS = {
+    "system_one": _Form(
+        "System One", "A typed model that answers with probabilities.", model_forms.system_one
+    ),
+    "chat": _Form("Chat model", "Any OpenAI-compatible server.", model_forms.chat),
+    "entailment": _Form(
+        "Entailment model", "Runs on this machine, with no key.", model_forms.entailment
+    ),
+    "rouge_l": _Form("ROUGE-L", "The words that the output shares with the reference, in order."),
+    "numbers": _Form(
+        "Numbers",
+        "Full credit for a figure within 1% of the reference's, and half within 5%.",
+        rule_forms.numbers,
+    ),
+    "exact": _Form("Exact match", "Passes an output that equals a reference.", rule_forms.exact),
+    "contains": _Form("Contains", "Passes an output that holds a text.", rule_forms.contains),
+    "one_of": _Form("One of", "Passes an output that is on a list.", rule_forms.one_of),
+    "json": _Form("JSON", "Passes an output that is valid JSON.", rule_forms.valid_json),
+    "blend": _Form(
+        "Blend", "A weighted mean of other judges. It makes no calls.", rule_forms.blend
+    ),
+}
+
+
+def kind_title(kind: str | None) -> str:
+    if kind is None:
+        return "Recorded elsewhere"
+    return _FORMS[kind].title if kind in _FORMS else kind.capitalize()
+
+
+def start_from(definition: Mapping[str, Any]) -> None:
+    """Open a new form with these settings filled in."""
+    st.session_state[_DRAFT] = definition
+    st.session_state[_FORMS_OPENED] = st.session_state.get(_FORMS_OPENED, 0) + 1
+
+
+def is_open() -> bool:
+    return _DRAFT in st.session_state
+
+
+def close() -> None:
+    st.session_state.pop(_DRAFT, None)
+
+
+def describe_judge(profile: Profile) -> Judge | None:
+    """The judge as it stands, or None while something is still to be filled in."""
+    key = f"judge_{st.session_state.get(_FORMS_OPENED, 0)}"
+    source = st.segmented_control(
+        "Describe it with",
+        ["Form", "Judge file"],
+        default="Form",
+        required=True,
+        key=f"{key}_source",
+        label_visibility="collapsed",
+    )
+    if source == "Form":
+        return _from_form(key, profile)
+    file = st.file_uploader("Judge file", ["toml", "json"], max_upload_size=1, key=f"{key}_file")
+    if file is None:
+        return None
+    judge = read_uploaded_judge(file.getvalue(), file.name)
+    _warn(profile, profile.task, judge.definition())
+    return judge
+
+
+def _from_form(key: str, profile: Profile) -> Judge | None:
+    draft = st.session_state.get(_DRAFT)
+    task = profile.task if draft else _ask_task(key, profile)
+    draft = draft or TASKS[task].suggested
+    fields = Fields(f"{key}_{task}", draft)
+    left, right = st.columns(2)
+    with left:
+        kind = fields.pick("kind", "Kind of judge", {k: form.title for k, form in _FORMS.items()})
+    is_same_kind = kind == draft["kind"]
+    own = Fields(fields.key(kind), draft if is_same_kind else {})
+    text.aside(_FORMS[kind].description)
+    rubric = visit.cached(current_rubric)
+    able = [criterion.name for criterion in rubric if criterion.kind in KINDS[kind].criterion_kinds]
+    own.pick_several("criteria", "Criteria", able, placeholder="All that it can answer")
+    _FORMS[kind].draw(own)
+    # Styles and presets get names of their own, so that they can be compared side by side.
+    variant = own.settings.get("style") or own.settings.get("preset")
+    usual_name = "-".join(filter(None, [kind, variant])).replace("_", "-")
+    with right:
+        own.within(usual_name).text("name", "Name", usual_name, max_chars=100)
+    settings = {"kind": kind, **own.settings}
+    _warn(profile, task, settings)
+    try:
+        if not own.problems:
+            return parse_judge(settings)
+    except WorkbenchError as error:
+        own.problems.append(str(error))
+    text.callout(" ".join(own.problems))
+    return None
+
+
+def _ask_task(key: str, profile: Profile) -> str:
+    task = st.selectbox(
+        "What should the judge check?",
+        list(TASKS),
+        list(TASKS).index(profile.task),
+        format_func=lambda name: TASKS[name].title,
+        key=f"{key}_task",
+    )
+    text.callout(TASKS[task].advice, "good")
+    return task
+
+
+def _warn(profile: Profile, task: str, settings: Mapping[str, Any]) -> None:
+    if caveat := KINDS[settings["kind"]].caveat:
+        text.callout(caveat, "warning")
+    shown = settings.get("show_reference")
+    if shown is not None and profile.misleads_a_model(task, show_reference=shown):
+        text.callout(NO_REFERENCE_WARNING, "warning")

@@ -1,0 +1,117 @@
+"""Trying a judge on three items, and starting its run."""
+
+import json
+from contextlib import suppress
+
+import streamlit as st
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.phrases import counted
+from workbench.domain.run import Coverage
+from workbench.domain.verdict import Verdict
+from workbench.judges.base import Judge
+from workbench.judges.transport import Exchange
+from workbench.web import text, visit
+from workbench.web.views.judges import form
+from workbench.workflows.judging.overview import describe_usage, dollars
+from workbench.workflows.judging.run import start_judge
+from workbench.workflows.judging.trial import Forecast, Trial, forecast, try_judge
+from workbench.workflows.judging.work import MAX_REPEATS
+
+_TRIAL = "judge_trial"
+
+
+def launch(judge: Judge) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        repeats = st.number_input(
+            "Repeats", 1, MAX_REPEATS, width=130, help="Two or more show how often it flips."
+        )
+        whole_pool = st.checkbox(
+            "Judge the whole pool", help="Not only the sample. Sampling hard cases needs this."
+        )
+    coverage = Coverage(repeats, whole_pool)
+    ahead = visit.cached(forecast, judge, coverage)
+    outlook = st.container()
+    try:
+        judge.check_ready()
+    except WorkbenchError as error:
+        text.prose(ahead.sentence)
+        text.callout(str(error), "warning")
+        return
+    with st.container(horizontal=True):
+        wants_trial = st.button("Try it on three items", icon=":material/science:")
+        wants_run = st.button(
+            "Run the judge",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not ahead.verdicts,
+        )
+    with text.errors_shown():
+        if wants_trial:
+            with st.spinner("Asking the judge…"):
+                st.session_state[_TRIAL] = judge.definition(), try_judge(visit.access(), judge)
+        if wants_run:
+            start(judge, coverage)
+    tried, trial = st.session_state.get(_TRIAL, (None, None))
+    trial = trial if tried == judge.definition() else None
+    with outlook:
+        text.prose(ahead.sentence + _likely_cost(ahead, trial))
+    if trial:
+        _show_trial(judge, trial)
+
+
+def start(judge: Judge, coverage: Coverage) -> None:
+    with st.spinner("Starting…"):
+        start_judge(visit.access(), judge, coverage)
+    form.close()
+    visit.finish_with(f"Started {judge.name}.")
+
+
+def _likely_cost(ahead: Forecast, trial: Trial | None) -> str:
+    usage = trial.outcome.usage if trial else None
+    if not (usage and usage.cost and ahead.calls):
+        return ""
+    return (
+        f" At the trial's prices that is about {dollars(usage.cost / usage.replies * ahead.calls)}."
+    )
+
+
+def _show_trial(judge: Judge, trial: Trial) -> None:
+    if trial.outcome.message:
+        text.callout(trial.outcome.message, "error")
+    for note in trial.outcome.notes:
+        if note != judge.caveat:
+            text.callout(note, "warning")
+    if trial.outcome.usage.calls:
+        text.aside(f"The trial took {describe_usage(trial.outcome.usage)}. It is not saved.")
+    for item in trial.items:
+        with st.container(border=True):
+            shown, answers = st.columns([3, 2], gap="medium")
+            with shown:
+                text.show_item(item)
+            with answers:
+                own = [verdict for verdict in trial.verdicts if verdict.item_id == item.id]
+                text.quoted("Judge", [{"role": _occasion(v), "content": v.in_words()} for v in own])
+    if trial.exchanges:
+        with st.expander(
+            f"The exact request and reply, for {counted(len(trial.exchanges), 'call')}"
+        ):
+            for exchange in trial.exchanges:
+                _show_exchange(exchange)
+
+
+def _occasion(verdict: Verdict) -> str:
+    return verdict.criterion + (
+        f", {verdict.order[0].upper()} shown first" if verdict.order else ""
+    )
+
+
+def _show_exchange(exchange: Exchange) -> None:
+    outcome = f"Reply {exchange.status}" if exchange.status else "No reply"
+    sides = {f"POST {exchange.url}": exchange.request, outcome: exchange.reply}
+    for column, (title, body) in zip(st.columns(2), sides.items(), strict=True):
+        with suppress(ValueError, RecursionError):
+            body = json.dumps(json.loads(body), ensure_ascii=False, indent=2)
+        with column:
+            text.aside(title)
+            st.code(body.encode(errors="replace").decode(), None, wrap_lines=True, height=280)

@@ -1,0 +1,123 @@
+"""The settings of the judges that ask a model."""
+
+import json
+from collections.abc import Mapping
+
+import streamlit as st
+
+from workbench.judges.chat.prompt_style import STARTING_PROMPT
+from workbench.judges.chat.template import VARIABLES
+from workbench.judges.entailment import DEFAULT_MODEL
+from workbench.judges.hosts import CHAT_HOSTS, SYSTEM_ONE_HOSTS, Host
+from workbench.judges.served import OWN_KEY_VARIABLE, OWN_URL_VARIABLE
+from workbench.web import text
+from workbench.web.views.judges.fields import Fields
+
+STYLE_TITLES = {
+    "rubric": "Rubric, with a rationale",
+    "typed": "Typed answer, with probabilities",
+    "prompt": "Your own prompt",
+    "group": "Group grading",
+}
+
+
+def system_one(fields: Fields) -> None:
+    _host_and_model(fields, SYSTEM_ONE_HOSTS, "http://127.0.0.1:8000")
+    with st.expander("More settings"):
+        _material(fields)
+        _limits(fields)
+
+
+def chat(fields: Fields) -> None:
+    _host_and_model(fields, CHAT_HOSTS, "http://127.0.0.1:11434/v1")
+    style = fields.pick("style", "Style", STYLE_TITLES)
+    styled = fields.within(style)
+    if style == "prompt":
+        variables = ", ".join(f"`{name}`" for name in VARIABLES)
+        styled.long_text(
+            "prompt", "Prompt", STARTING_PROMPT, height=320, help=f"Jinja: {variables}"
+        )
+    else:
+        styled.long_text("instructions", "Instructions besides the criteria (optional)", height=80)
+    if style == "typed":
+        reason = "For a server without logprobs. Each vote is a call."
+        styled.number("votes", "Votes", placeholder="None: use logprobs", help=reason)
+    with st.expander("More settings"):
+        styled.switch("abstain", "Let the judge say that it is unsure", style != "group")
+        if style == "rubric":
+            styled.switch("together", "Ask all criteria in one call")
+        if style == "prompt":
+            example = '{"grounded": "yes", "ungrounded": "no"}'
+            _json_object(styled, "replies", "The prompt's own words for the answers", example)
+        left, right = st.columns(2)
+        with left:
+            styled.number("temperature", "Temperature", 0.1)
+        with right:
+            styled.number("max_tokens", "Most tokens in a reply")
+        _json_object(fields, "parameters", "Other request parameters", '{"seed": 1}')
+        _material(fields)
+        _limits(fields)
+
+
+def entailment(fields: Fields) -> None:
+    fields.text("model", "Model", DEFAULT_MODEL, help="A Hugging Face model, fetched on first use.")
+
+
+def _host_and_model(fields: Fields, presets: Mapping[str, Host], example: str) -> None:
+    titles: dict[str | None, str] = {name: host.title for name, host in presets.items()}
+    left, right = st.columns(2)
+    with left:
+        name = fields.pick("host", "Host", titles | {None: "Your own server"})
+    preset = presets.get(name)
+    hosted = fields.within(str(name))
+    if name != fields.draft.get("host") and "name" in fields.draft:
+        hosted.draft = {}
+    if preset is None or preset.takes_model:
+        with right:
+            hosted.text("model", "Model", (preset and preset.default_model) or "")
+    if preset is None or "base_url" in hosted.draft:
+        hosted.text("base_url", "Address", placeholder=example)
+        if not fields.settings["base_url"]:
+            fields.problems.append("Give the server's address.")
+        text.aside(
+            f"It gets no key, unless the app was started with this address in {OWN_URL_VARIABLE} "
+            f"and the key in {OWN_KEY_VARIABLE}."
+        )
+    else:
+        text.aside(f"Items are sent to {preset.title}, with the key in {preset.key_variable}.")
+
+
+def _material(fields: Fields) -> None:
+    fields.switch("show_reference", "Show the judge the reference", True)
+    fields.switch(
+        "excerpts",
+        "Cut over-long items to marked excerpts",
+        help="Otherwise they are skipped. Each verdict records what was left out.",
+    )
+
+
+def _limits(fields: Fields) -> None:
+    numbers = [
+        ("max_calls", "Cap on calls", 1),
+        ("max_cost", "Cap on cost, in US dollars", 0.01),
+        ("max_characters", "Longest item, in characters", 1),
+        ("concurrency", "Calls at a time", 1),
+        ("requests_per_minute", "Calls a minute", 10.0),
+        ("timeout", "Seconds to wait for a reply", 10.0),
+        ("input_price", "Dollars a million input tokens", 0.01),
+        ("output_price", "Dollars a million output tokens", 0.01),
+        ("retries", "Retries", 1),
+    ]
+    for start in range(0, len(numbers), 3):
+        for column, (name, label, step) in zip(st.columns(3), numbers[start:], strict=False):
+            with column:
+                fields.number(name, label, step)
+
+
+def _json_object(fields: Fields, name: str, label: str, example: str) -> None:
+    written = json.dumps(fields.draft[name], ensure_ascii=False) if name in fields.draft else ""
+    typed = st.text_input(f"{label}, as JSON", written, key=fields.key(name), placeholder=example)
+    try:
+        fields.settings[name] = json.loads(typed) if typed.strip() else None
+    except (ValueError, RecursionError) as error:
+        fields.problems.append(f"{label}: this is not valid JSON ({error}).")
