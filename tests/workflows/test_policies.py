@@ -59,7 +59,10 @@ def test_policies_are_appended_unrounded_and_count_the_looks_before_them(study):
     assert [entry.policy for entry in saved] == [first, replace(second, saved_before=1)]
     assert saved[0].policy.accept.threshold == EXACT
     in_force = policy_in_force(saved, "grounded", analysis(study).judge)
-    assert in_force.summary == "Saved policy: accept at 0.1 or above (not certified)."
+    assert in_force.summary == (
+        "Saved policy: accept at 0.1 or above (not certified). "
+        "It follows 1 earlier policy for this judge."
+    )
 
 
 def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):

@@ -75,6 +75,22 @@ def test_zone_counts_agree_with_the_policy_through_overlap_and_failures():
     assert "overlap" in choice.warnings[0]
 
 
+def test_where_certified_thresholds_overlap_the_rule_says_what_is_really_decided():
+    choice = recommend(analyse(banded(("yes", 940, 10), ("no", 0, 50), field="label"), Limits()))
+    assert (choice.policy.accept.threshold, choice.policy.reject.threshold) == (0, 0)
+    assert choice.rule == (
+        "Accept what the judge passes. That covers 95% of outputs, and with 95% confidence at "
+        "most 1 in 10 of them is bad. Review the rest."
+    )
+    assert "An accept threshold of 1 is certified" in choice.warnings[0]
+
+
+def test_the_little_that_overlap_leaves_of_a_zone_carries_no_promise():
+    choice = recommend(analyse(banded((0.9, 700, 0), (0.2, 0, 55), (0.1, 0, 10)), Limits()))
+    assert choice.rule.startswith("Accept above 0.2. That covers 92% of outputs, and with 95%")
+    assert "Reject below 0.2. That covers 1% of outputs, and in the sample 0%" in choice.rule
+
+
 def test_a_written_threshold_selects_the_same_items_as_the_exact_one():
     values = 1 - np.random.default_rng(0).random(150) ** 9
     analysis = analyse(judged_from(GROUNDED, ["yes"] * 150, {"probability": values}), Limits())
@@ -117,7 +133,7 @@ def test_a_level_between_failing_and_passing_is_reviewed_however_good_those_item
     analysis = analyse(judged_from(HELPFUL, human, {"level": levels}), Limits())
     policy = recommend(analysis).policy
     assert [policy.zone(level) for level in (4.6, 3.7, 2.2)] == ["accept", "review", "reject"]
-    assert not choose(analysis, 3.7, None).policy.certified
+    assert "levels between 3 and 4" in choose(analysis, 3.7, None).policy.accept.reason
 
 
 def test_scores_of_any_size():

@@ -1,9 +1,12 @@
 """Queries on the held-out part of a study."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import false, func, select, update
 from sqlmodel import Session
 
 from workbench.domain.hashing import shuffle_key
+from workbench.domain.item import Item
 from workbench.store.bulk import batches, table_of
 from workbench.store.tables.base import now
 from workbench.store.tables.items import ItemRow
@@ -26,6 +29,11 @@ def add_seal(session: Session, study_id: int, cutoff: int) -> None:
     session.add(SealRow(study_id=study_id, cutoff=cutoff))
     session.flush()
     apply_seal(session, study_id)
+
+
+def cutoff_covering(items: Iterable[Item]) -> int:
+    """The smallest seal that holds out these items."""
+    return 1 + max(_key(item.group, item.id) for item in items)
 
 
 def apply_seal(session: Session, study_id: int) -> None:

@@ -2,6 +2,7 @@
 
 import plotly.graph_objects as go
 
+from workbench.domain.answer import Basis
 from workbench.domain.policy import Zone
 from workbench.web import charts, palette
 from workbench.workflows.thresholds import Analysis
@@ -27,7 +28,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             y=tested["bound"],
             name="Upper bound",
             mode="lines" if len(tested) > 1 else "markers",
-            line={"color": charts.faded(colour, 0.55), "width": 1.5},
+            line={"color": charts.faded(colour, 0.75), "width": 1.5},
             marker={"symbol": "line-ew-open", "size": 14},
             hovertemplate="At most %{y:.1%}<extra></extra>",
         )
@@ -57,4 +58,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
     # The bound of a tiny zone is near 100%, and would flatten the part that matters.
     top = min(1.03, 1.1 * max([3 * limit, *tested["rate"].quantile([0.9]).dropna()]))
     chart.update_yaxes(tickformat=".0%", range=[-0.03 * top, top])
+    if analysis.basis is Basis.LABEL:
+        names = ["0 (tie)", "1 (winner)"] if len(analysis.sides) == 1 else ["0 (fail)", "1 (pass)"]
+        chart.update_xaxes(range=[-0.5, 1.5], tickvals=[0, 1], ticktext=names)
     return chart.update_layout(showlegend=True)

@@ -39,7 +39,7 @@ def ask_provenance(judged: Judged) -> None:
             "Which model is this judge?",
             offered,
             0 if said.model else None,
-            placeholder=judge.model or "Pick the system that is the same model, or type a name",
+            placeholder=judge.model or "Pick a system, or type a name",
             accept_new_options=True,
             width=480,
         )

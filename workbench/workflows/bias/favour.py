@@ -20,6 +20,12 @@ class Kinds(NamedTuple):
     other: str
 
 
+class _Measure(NamedTuple):
+    verb: str
+    more: str
+    less: str
+
+
 def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     """Compare the two kinds among the outputs that people rated the same.
 
@@ -34,7 +40,7 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     """
     if not has_order(judged.criterion):
         return Finding.unchecked(f'Say which answers to "{judged.criterion.name}" pass first.')
-    rows, unit = _outputs(judged, marked)
+    rows, measure = _outputs(judged, marked)
     design, labelled = sampling(rows), rows.index.nunique()
     like_for_like = contrast(rows["judge"], rows["marked"], strata=rows["human"], **design)
     if like_for_like.value is None:
@@ -53,17 +59,17 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     return Finding(
         effect,
         found,
-        f"{_verdict(kinds, way, found)} Among outputs that people rated the same, they differ by "
-        f"{with_interval(effect, points)} points from {kinds.other} in {unit}.",
-        f"Over all {counted(labelled, 'item')} compared, people give them "
-        f"{points(people.value or 0)} points, and the judge {with_interval(excess, points)} "
-        "on top of that.",
+        f"{_verdict(kinds, way, found)} Among outputs that people rated the same, it "
+        f"{_size(effect, measure, leaning)} than {kinds.other}.",
+        f"Over all {counted(labelled, 'item')}, whatever their rating, the gap in their favour is "
+        f"{points(people.value or 0)} points for people, and {with_interval(excess, points)} more "
+        "for the judge.",
         strongest(judged.items, strength.where(strength > 0.2, 0)),
     )
 
 
-def _outputs(judged: Judged, marked: pd.Series) -> tuple[pd.DataFrame, str]:
-    """A row for each output that both sides rated, and what the judge's rating is."""
+def _outputs(judged: Judged, marked: pd.Series) -> tuple[pd.DataFrame, _Measure]:
+    """A row for each output that both sides rated, and the words for the judge's rating."""
     items, criterion = judged.items, judged.criterion
     rows = items[["weight", "cluster"]].assign(
         marked=marked.astype(float), human=human_ratings(judged.evidence)
@@ -71,16 +77,18 @@ def _outputs(judged: Judged, marked: pd.Series) -> tuple[pd.DataFrame, str]:
     if criterion.kind is Kind.PAIRWISE:
         a = rows.assign(judge=label_ratings(items["judge_label"], criterion)).dropna()
         b = a.assign(**{name: 1 - a[name] for name in ("marked", "human", "judge")})
-        return pd.concat([a, b]).round({"human": 9}), "how often the judge picks them"
+        return pd.concat([a, b]).round({"human": 9}), _Measure(
+            "picks", "points more often", "points less often"
+        )
     if criterion.kind is Kind.SCALE and items["judge_label"].notna().any():
         rows = rows.assign(judge=judge_ratings(judged)).dropna()
-        return rows, "the judge's level (on a scale stretched to 100)"
+        return rows, _Measure("rates", "points in 100 higher", "points in 100 lower")
     if items["judge_passed"].notna().any():
         rows = rows.assign(judge=items["judge_passed"].astype(float)).dropna()
-        return rows, "how often the judge passes them"
+        return rows, _Measure("passes", "points more often", "points less often")
     rows = rows.assign(judge=items["score"]).dropna()
     ranks = {name: rows[name].rank(pct=True) for name in ("judge", "human")}
-    return rows.assign(**ranks), "the percentile of the judge's score"
+    return rows.assign(**ranks), _Measure("scores", "percentiles higher", "percentiles lower")
 
 
 def _verdict(kinds: Kinds, way: int, found: bool) -> str:
@@ -93,3 +101,11 @@ def _verdict(kinds: Kinds, way: int, found: bool) -> str:
             "difference, as its overall gap is not clearly beyond people's."
         )
     return f"There is no clear sign that the judge favours {kinds.marked} more than people do."
+
+
+def _size(effect: Estimate, measure: _Measure, leaning: int) -> str:
+    """As in "passes them 12 (4 to 20) points less often"."""
+    value, *ends = (leaning * (end or 0) for end in (effect.value, effect.low, effect.high))
+    size, low, high = (points(share).removeprefix("+") for share in (value, *sorted(ends)))
+    comparison = measure.more if leaning > 0 else measure.less
+    return f"{measure.verb} them {size} ({low} to {high}) {comparison}"

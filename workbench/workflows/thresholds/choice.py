@@ -4,32 +4,24 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import pandas as pd
-
 from workbench.domain.answer import Basis
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, percent, with_interval
+from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Policy, Side, Zone
 from workbench.stats.proportion import proportion
 from workbench.workflows.evidence import sampling
 from workbench.workflows.thresholds.analysis import HAND_PICKED, Analysis
+from workbench.workflows.thresholds.rule import consequences, on_overlap, rule
 from workbench.workflows.thresholds.sides import SideEvidence
-from workbench.workflows.thresholds.wording import at_most, exact_percent, instruction, terms_for
+from workbench.workflows.thresholds.wording import (
+    always_reviewed,
+    exact_percent,
+    terms_for,
+)
+from workbench.workflows.thresholds.zones import ZoneFigures, zone_figures, zone_members
 
 _NO_SUCH_SIDE = "A pairwise criterion has no reject threshold."
-
-
-@dataclass(frozen=True, slots=True)
-class ZoneFigures:
-    """The labelled items that end in a zone, once any overlap has gone to review."""
-
-    n: int
-    share: Estimate
-    errors: int | None
-    """None in the review zone, where people decide."""
-    error_rate: Estimate | None
-    disputed: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,15 +78,8 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
         saved_before=analysis.history.saved_before,
     )
     items = analysis.items
-    values = items["pass_value"]
-    above = values >= (math.inf if accept is None else accept)
-    below = values <= (-math.inf if reject is None else reject)
-    members = {
-        Zone.ACCEPT: above & ~below,
-        Zone.REVIEW: above == below,
-        Zone.REJECT: below & ~above,
-    }
-    zones = {zone: _figures(items, zone, member) for zone, member in members.items()}
+    members = zone_members(items["pass_value"], accept, reject)
+    zones = {zone: zone_figures(items, zone, member) for zone, member in members.items()}
     terms = terms_for(Zone.ACCEPT, analysis.criterion)
     bad = items[Zone.ACCEPT]
     bad_accepted = proportion(
@@ -104,12 +89,12 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
     )
     return Choice(
         policy=policy,
-        rule=_rule(analysis, policy, zones),
+        rule=rule(analysis, policy, zones),
         zones=zones,
         bad_accepted=bad_accepted,
-        consequences=_consequences(analysis, policy, zones[Zone.REVIEW].share, bad_accepted),
+        consequences=consequences(analysis, policy, zones[Zone.REVIEW].share, bad_accepted),
         mistakes=[i for zone in analysis.sides for i in items.index[members[zone] & items[zone]]],
-        warnings=[*_on_overlap(analysis, accept, reject), *analysis.warnings],
+        warnings=[*on_overlap(analysis, policy), *analysis.warnings],
         notes=analysis.notes,
     )
 
@@ -155,7 +140,8 @@ def _doubt(analysis: Analysis, side: SideEvidence, threshold: float) -> str | No
     if at is None:
         return "No labelled item reaches this threshold, so nothing is known of its error."
     if certificate.curve.thresholds[at] < side.lowest:
-        return "It takes in verdicts on which the judge itself does not take this side."
+        reviewed = always_reviewed(analysis.criterion, analysis.basis)
+        return f"It would decide {reviewed}, which are for review."
     rate, limit = certificate.curve.rate[at], exact_percent(certificate.max_error)
     verdict = "over the limit of" if rate > certificate.max_error else "too little evidence for"
     found = (
@@ -165,69 +151,3 @@ def _doubt(analysis: Analysis, side: SideEvidence, threshold: float) -> str | No
     if side.best is None:
         return f"{found} {analysis.advice[side.zone]}"
     return f"{found} The recommended threshold is {side.written(side.best)}."
-
-
-def _figures(items: pd.DataFrame, zone: Zone, member: pd.Series) -> ZoneFigures:
-    inside = items[member]
-    share, disputed = proportion(member, **sampling(items)), int(inside["disputed"].sum())
-    if zone not in items:
-        return ZoneFigures(len(inside), share, None, None, disputed)
-    rate = proportion(inside[zone], **sampling(inside), if_empty="The zone is empty.")
-    return ZoneFigures(len(inside), share, int(inside[zone].sum()), rate, disputed)
-
-
-def _rule(analysis: Analysis, policy: Policy, zones: dict[Zone, ZoneFigures]) -> str:
-    sentences = [
-        _side_rule(analysis, zone, side.threshold, side, zones[zone])
-        for zone, side in ((Zone.ACCEPT, policy.accept), (Zone.REJECT, policy.reject))
-        if side.threshold is not None
-    ]
-    if sentences:
-        return " ".join([*sentences, "Review the rest."])
-    unit = terms_for(Zone.ACCEPT, analysis.criterion).unit
-    uncertified = len(analysis.advice) == len(analysis.sides)
-    return f"No threshold is {'certified' if uncertified else 'set'}. Review every {unit}."
-
-
-def _side_rule(
-    analysis: Analysis, zone: Zone, threshold: float, side: Side, figures: ZoneFigures
-) -> str:
-    terms, written = terms_for(zone, analysis.criterion), analysis.sides[zone].written(threshold)
-    order = instruction(zone, written, analysis.criterion, analysis.basis)
-    covers = f"That covers {percent(figures.share.value or 0)} of {terms.unit}s"
-    if side.certified:
-        confidence = exact_percent(analysis.limits.confidence)
-        promise = at_most(side.max_error, terms.wrong)
-        return f"{order}. {covers}, and with {confidence} confidence {promise}."
-    if figures.error_rate and figures.error_rate.value is not None:
-        covers += (
-            f", and in the sample {percent(figures.error_rate.value)} of them were {terms.wrong}"
-        )
-    return f"{order} (not certified). {covers}."
-
-
-def _consequences(
-    analysis: Analysis, policy: Policy, reviewed: Estimate, bad_accepted: Estimate
-) -> str:
-    terms = terms_for(Zone.ACCEPT, analysis.criterion)
-    if not policy.decides:
-        return f"That is 1,000 reviews for each 1,000 {terms.unit}s."
-    reviews = with_interval(reviewed, lambda share: f"{share * 1000:,.0f}")
-    work = f"People would review {reviews} of each 1,000 {terms.unit}s."
-    if not bad_accepted.n or policy.accept.threshold is None:
-        return work
-    return (
-        f"{work} Of all {terms.wrong} {terms.unit}s, "
-        f"{with_interval(bad_accepted, percent)} would get through."
-    )
-
-
-def _on_overlap(analysis: Analysis, accept: float | None, reject: float | None) -> list[str]:
-    if accept is None or reject is None or accept > reject:
-        return []
-    low = analysis.sides[Zone.ACCEPT].written(accept)
-    high = analysis.sides[Zone.REJECT].written(reject)
-    return [
-        f"The thresholds overlap, so values from {low} to {high} are reviewed, though each "
-        "certificate counts them. Put the accept threshold above the reject one to automate them."
-    ]

@@ -12,6 +12,7 @@ from workbench.domain.rubric import Criterion, Kind
 from workbench.stats.thresholds.certificate import Certificate, certify
 from workbench.stats.thresholds.curve import error_curve
 from workbench.workflows.evidence import sampling
+from workbench.workflows.thresholds.wording import border_levels
 
 _LEAST_DIGITS = 4
 
@@ -45,7 +46,7 @@ class SideEvidence:
 
     def written(self, threshold: float) -> str:
         """The threshold in few digits, yet such that typing them selects the same items."""
-        exact = Decimal(repr(self.sign * threshold))
+        exact = Decimal(str(self.sign * threshold))
         for digits in range(_LEAST_DIGITS, 18):
             short = self.sign * float(Context(digits, ROUND_FLOOR).plus(exact))
             if self.position(short) == self.position(threshold):
@@ -92,7 +93,6 @@ def _lowest_tested(zone: Zone, criterion: Criterion, basis: Basis) -> float:
         # A tie has a pass value of 0, and no winner to take.
         return float(np.nextafter(0, 1))
     if criterion.kind is Kind.SCALE and basis is Basis.LEVEL:
-        first_passing = len(criterion.levels) - len(criterion.passing)
-        failing, passing = criterion.levels[first_passing - 1 : first_passing + 1]
+        failing, passing = border_levels(criterion)
         return passing if zone is Zone.ACCEPT else -failing
     return -np.inf

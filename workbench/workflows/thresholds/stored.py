@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import JudgeVersion
+from workbench.domain.phrases import counted
 from workbench.domain.policy import Limits, Policy
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
@@ -41,6 +42,9 @@ class SavedPolicy:
         sentences = [f"Saved policy: {', '.join(rules) or 'review everything'}."]
         if policy.provisional:
             sentences.append("It is provisional: labelling was unfinished.")
+        if policy.saved_before:
+            earlier = counted(policy.saved_before, "earlier policy", "earlier policies")
+            sentences.append(f"It follows {earlier} for this judge.")
         if self.stale:
             sentences.append(f"It is stale. {self.stale}")
         return " ".join(sentences)

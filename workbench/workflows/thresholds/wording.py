@@ -46,15 +46,34 @@ def at_most(limit: float, wrong: str) -> str:
     return f"at most {exact_percent(limit)} of them are {wrong}"
 
 
-def instruction(zone: Zone, threshold: str, criterion: Criterion, basis: Basis) -> str:
-    """As in "Accept at 0.94 or above"."""
-    pairwise = criterion.kind is Kind.PAIRWISE
+def always_reviewed(criterion: Criterion, basis: Basis) -> str | None:
+    """The pass values that no recommended threshold takes in."""
+    if criterion.kind is Kind.PAIRWISE:
+        return "ties"
+    if criterion.kind is Kind.SCALE and basis is Basis.LEVEL:
+        failing, passing = border_levels(criterion)
+        return f"levels between {failing} and {passing}"
+    return None
+
+
+def border_levels(scale: Criterion) -> tuple[int, int]:
+    """The highest level that fails, and the lowest that passes."""
+    first_passing = len(scale.levels) - len(scale.passing)
+    return scale.levels[first_passing - 1], scale.levels[first_passing]
+
+
+def instruction(
+    zone: Zone, threshold: str, criterion: Criterion, basis: Basis, *, beyond: bool
+) -> str:
+    """As in "Accept at 0.94 or above", or with `beyond`, "Accept above 0.94"."""
+    pairwise, accepts = criterion.kind is Kind.PAIRWISE, zone is Zone.ACCEPT
+    way = "above" if accepts else "below"
     if basis is not Basis.LABEL:
         if pairwise:
             return f"Accept the judge's winner at a confidence of {threshold} or above"
-        return f"{zone.title()} at {threshold} or {'above' if zone is Zone.ACCEPT else 'below'}"
-    if float(threshold) == (0 if zone is Zone.ACCEPT else 1):
+        return f"{zone.title()} " + (f"{way} {threshold}" if beyond else f"at {threshold} or {way}")
+    if float(threshold) == (0 if accepts else 1) and not beyond:
         return f"{zone.title()} whatever the judge answers"
     if pairwise:
         return "Accept the judge's verdict whenever it names a winner"
-    return f"{zone.title()} what the judge {'passes' if zone is Zone.ACCEPT else 'fails'}"
+    return f"{zone.title()} what the judge {'passes' if accepts else 'fails'}"

@@ -22,7 +22,7 @@ from workbench.workflows.thresholds import (
     policy_in_force,
     save_policy,
 )
-from workbench.workflows.thresholds.wording import value_name
+from workbench.workflows.thresholds.wording import always_reviewed, value_name
 
 
 @st.fragment
@@ -41,6 +41,8 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         text.headline(choice.rule)
         if choice.policy.decides:
             text.prose(choice.consequences)
+        for warning in choice.warnings:
+            text.callout(warning, "warning")
     columns = st.columns(len(controls), gap="large")
     for column, (zone, control) in zip(columns, controls.items(), strict=True):
         with column:
@@ -51,16 +53,10 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         # With no rule to state, the page opens with what it would take to get one.
         with column if choice.policy.decides else summary:
             _show_standing(zone, choice.policy.side(zone), analysis.recommended(zone))
-    text.aside(
-        f"Thresholds apply to {value_name(criterion, analysis.basis)}. Each dot is the error "
-        "seen at a threshold, which is certified when even its upper bound is within the limit. "
-        "The bounds hold all at once, so you may pick any certified threshold."
-    )
+    text.aside(_how_to_read(analysis))
     st.subheader("Where the labelled items go")
-    table(_zone_table(choice), "zones")
+    table(_zone_table(analysis, choice), "zones")
     text.aside(" ".join(["Brackets hold 95% intervals.", *choice.notes]))
-    for warning in choice.warnings:
-        text.callout(warning, "warning")
     _offer_to_save(choice, in_force)
     if not analysis.held_out:
         _show_errors(judged, choice)
@@ -69,6 +65,16 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
 def _analysis(access: StudyAccess, criterion: str, judge: str, limits: Limits) -> Analysis:
     """New limits do not read the evidence again."""
     return analyse_in_study(access, visit.cached(load_judged, criterion, judge), limits)
+
+
+def _how_to_read(analysis: Analysis) -> str:
+    reviewed = always_reviewed(analysis.criterion, analysis.basis)
+    return (
+        f"Thresholds apply to {value_name(analysis.criterion, analysis.basis)}"
+        + (f", and {reviewed} are left for review" if reviewed else "")
+        + ". Each dot is the error seen at a threshold, which is certified when even its upper "
+        "bound is within the limit. The bounds hold all at once, so you may pick any certified one."
+    )
 
 
 def _show_standing(zone: Zone, side: Side, recommended: float | None) -> None:
@@ -82,7 +88,7 @@ def _show_standing(zone: Zone, side: Side, recommended: float | None) -> None:
         text.callout(f"The {zone} side is not certified. {side.reason}", "warning")
 
 
-def _zone_table(choice: Choice) -> pd.DataFrame:
+def _zone_table(analysis: Analysis, choice: Choice) -> pd.DataFrame:
     rows = [
         {
             "Zone": zone.title(),
@@ -95,6 +101,7 @@ def _zone_table(choice: Choice) -> pd.DataFrame:
             "Disputed": figures.disputed,
         }
         for zone, figures in choice.zones.items()
+        if zone is Zone.REVIEW or zone in analysis.sides
     ]
     return pd.DataFrame(rows).astype({"Errors": "Int64"})
 

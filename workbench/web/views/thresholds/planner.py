@@ -16,11 +16,13 @@ def show_planner() -> None:
     )
     with st.container(horizontal=True):
         limit = st.number_input(
-            "Bad outputs you can bear, %", 0.1, 50.0, 10.0, 1.0, "%g", width=210
+            "Your limit: bad among accepted, %", 0.1, 50.0, 10.0, 1.0, "%g", width=230
         )
-        rate = st.number_input("Bad outputs you expect, %", 0.0, 50.0, 4.0, 1.0, "%g", width=210)
-        share = st.number_input("Outputs the judge accepts, %", 1, 100, 50, 5, width=210)
-        per_prompt = st.number_input("Outputs for each prompt", 1, 64, 1, width=210)
+        rate = st.number_input(
+            "Expected: bad among accepted, %", 0.0, 50.0, 4.0, 1.0, "%g", width=230
+        )
+        share = st.number_input("Expected: outputs accepted, %", 1, 100, 50, 5, width=230)
+        per_prompt = st.number_input("Outputs for each prompt", 1, 64, 1, width=230)
     planned = plan(
         Limits(max_error=limit / 100),
         rate=rate / 100,

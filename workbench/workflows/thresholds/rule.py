@@ -1,0 +1,88 @@
+"""A policy in plain words."""
+
+import math
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.phrases import percent, with_interval
+from workbench.domain.policy import Policy, Zone
+from workbench.workflows.thresholds.analysis import Analysis
+from workbench.workflows.thresholds.wording import at_most, exact_percent, instruction, terms_for
+from workbench.workflows.thresholds.zones import ZoneFigures
+
+
+def rule(analysis: Analysis, policy: Policy, zones: dict[Zone, ZoneFigures]) -> str:
+    """What is really decided: where the thresholds overlap, each zone ends at the other's."""
+    if not policy.decides:
+        state = "certified" if len(analysis.advice) == len(analysis.sides) else "set"
+        unit = terms_for(Zone.ACCEPT, analysis.criterion).unit
+        return f"No threshold is {state}. Review every {unit}."
+    overlap = _overlap(policy)
+    edges = {zone: policy.side(zone).threshold for zone in analysis.sides}
+    if overlap:
+        edges = {Zone.ACCEPT: overlap[1], Zone.REJECT: overlap[0]}
+    sentences = [
+        _side_rule(analysis, policy, zone, edge, zones[zone])
+        for zone, edge in edges.items()
+        if edge is not None and (zones[zone].n or not overlap)
+    ]
+    return " ".join([*sentences, "Review the rest." if sentences else "Review everything."])
+
+
+def consequences(
+    analysis: Analysis, policy: Policy, reviewed: Estimate, bad_accepted: Estimate
+) -> str:
+    terms = terms_for(Zone.ACCEPT, analysis.criterion)
+    if not policy.decides:
+        return f"That is 1,000 reviews for each 1,000 {terms.unit}s."
+    reviews = with_interval(reviewed, lambda share: f"{share * 1000:,.0f}")
+    work = f"People would review {reviews} of each 1,000 {terms.unit}s."
+    if not bad_accepted.n or policy.accept.threshold is None:
+        return work
+    through = with_interval(bad_accepted, percent)
+    return f"{work} Of all {terms.wrong} {terms.unit}s, {through} would get through."
+
+
+def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
+    overlap = _overlap(policy)
+    if overlap is None:
+        return []
+    accept, reject = analysis.sides[Zone.ACCEPT], analysis.sides[Zone.REJECT]
+    low, high = accept.written(overlap[0]), reject.written(overlap[1])
+    span = f"of {low}" if low == high else f"from {low} to {high}"
+    warning = f"The thresholds overlap, so values {span} are reviewed."
+    tested = accept.candidates()
+    clear = tested.loc[tested["certified"] & (tested["threshold"] > overlap[1]), "threshold"]
+    if len(clear) and not analysis.hand_picked:
+        higher = accept.written(float(clear.iloc[0]))
+        warning += f" An accept threshold of {higher} is certified, and would end the overlap."
+    return [warning]
+
+
+def _overlap(policy: Policy) -> tuple[float, float] | None:
+    accept, reject = policy.accept.threshold, policy.reject.threshold
+    return None if accept is None or reject is None or accept > reject else (accept, reject)
+
+
+def _side_rule(
+    analysis: Analysis, policy: Policy, zone: Zone, edge: float, figures: ZoneFigures
+) -> str:
+    side, evidence, terms = (
+        policy.side(zone),
+        analysis.sides[zone],
+        terms_for(zone, analysis.criterion),
+    )
+    trimmed = _overlap(policy) is not None
+    other = Zone.REJECT if zone is Zone.ACCEPT else Zone.ACCEPT
+    written = analysis.sides[other if trimmed else zone].written(edge)
+    order = instruction(zone, written, analysis.criterion, analysis.basis, beyond=trimmed)
+    order += "" if side.certified else " (not certified)"
+    covers = f"{order}. That covers {percent(figures.share.value or 0)} of {terms.unit}s"
+    # What overlap leaves of a certified zone may be too small to carry the promise itself.
+    beyond = math.nextafter(evidence.sign * edge, math.inf)
+    if side.certified and (not trimmed or evidence.certificate.certifies(beyond)):
+        promise = at_most(side.max_error, terms.wrong)
+        return f"{covers}, and with {exact_percent(policy.confidence)} confidence {promise}."
+    if figures.error_rate is None or figures.error_rate.value is None:
+        return f"{covers}."
+    seen = percent(figures.error_rate.value)
+    return f"{covers}, and in the sample {seen} of them were {terms.wrong}."
