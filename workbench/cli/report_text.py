@@ -1,18 +1,18 @@
 """The report in a terminal."""
 
-import re
 
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from workbench.cli.terminal import printable
 from workbench.workflows.report.agreement import Scorecard
 from workbench.workflows.report.outline import Heading, Paragraph, outline, provenance
-from workbench.workflows.report.tables import Table, confusion_table
+from workbench.workflows.report.tables import confusion_table
+from workbench.workflows.report.tabulate import Table
 from workbench.workflows.report.whole import Report
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _STYLES = {"lead": "bold", "plain": "", "note": "dim", "warning": "yellow"}
 _WIDTH_IN_A_FILE = 200
 
@@ -50,4 +50,4 @@ def _print_table(console: Console, table: Table) -> None:
 
 def _text(text: str, style: str = "") -> Text:
     """A user's words carry no markup, and no escape codes."""
-    return Text(_CONTROL.sub(" ", text), style)
+    return Text(printable(text), style)

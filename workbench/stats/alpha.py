@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.domain.estimate import Estimate
-from workbench.stats.design import Design, Floats, from_draws, seeded
+from workbench.stats.design import Design, Floats, seeded
 from workbench.stats.kappa import ONE_ANSWER
 
 
@@ -45,7 +45,7 @@ def alpha(
     prior = design.draw_prior(classes**2, rng).reshape(classes, classes, -1)
     tables = adds @ design.draw_totals(cells, len(patterns), rng)
     tables += (prior + prior.transpose(1, 0, 2)).reshape(tables.shape)
-    return from_draws(value, _alpha(tables, classes, ordinal), n)
+    return design.estimate(value, _alpha(tables, classes, ordinal))
 
 
 def _alpha(coincidences: Floats, classes: int, ordinal: bool) -> Floats:

@@ -80,18 +80,29 @@ class Design:
         typical_weight = self.weights @ self.weights / len(self.weights)
         return typical_weight * _gamma(np.full(count, 2 / count), rng)
 
+    def estimate(self, value: float, draws: Floats, reason: str | None = None) -> Estimate:
+        """The middle 95% of the draws, widened to hold the value, for a figure from -1 to 1."""
+        ordered = np.sort(draws[np.isfinite(draws)])
+        tail = int(0.025 * len(ordered))
+        low, high = min(float(ordered[tail]), value), max(float(ordered[-1 - tail]), value)
+        if self.groups is not None:
+            stretch = _few_groups_stretch(self.least_size())
+            low = min(low, max(-1.0, value - stretch * (value - low)))
+            high = max(high, min(1.0, value + stretch * (high - value)))
+        return Estimate(value, low, high, len(self.weights), reason)
+
 
 def seeded() -> np.random.Generator:
     """The same data always gives the same interval."""
     return np.random.default_rng(0)
 
 
-def from_draws(value: float, draws: Floats, n: int, reason: str | None = None) -> Estimate:
-    """The middle 95% of the draws, widened to hold the value."""
-    ordered = np.sort(draws[np.isfinite(draws)])
-    tail = int(0.025 * len(ordered))
-    low, high = float(ordered[tail]), float(ordered[-1 - tail])
-    return Estimate(value, min(low, value), max(high, value), n, reason)
+def _few_groups_stretch(groups: float) -> float:
+    """A bootstrap of few groups is too narrow, by what separates a t interval from it."""
+    from scipy.special import stdtrit
+
+    freedom = max(groups - 1, 0.5)
+    return float(stdtrit(freedom, 0.975) / Z * np.sqrt((groups + 1) / freedom))
 
 
 def _gamma(shapes: Floats, rng: np.random.Generator) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.domain.estimate import Estimate
-from workbench.stats.design import Design, Floats, Ints, from_draws, seeded
+from workbench.stats.design import Design, Floats, Ints, seeded
 
 NO_ITEMS = "No item has an answer from both."
 ONE_ANSWER = "Every answer was the same, so agreement cannot be told from chance."
@@ -54,7 +54,7 @@ def kappa(
     rng = seeded()
     tables = design.draw_totals(cells, classes**2, rng) + design.draw_prior(classes**2, rng)
     draws = _kappa(tables, distance)
-    return from_draws(0.0, draws, n, ONE_CONSTANT) if constant else from_draws(value, draws, n)
+    return design.estimate(0.0, draws, ONE_CONSTANT) if constant else design.estimate(value, draws)
 
 
 def kappa_difference(
@@ -86,7 +86,7 @@ def kappa_difference(
     difference = kappas[0] - kappas[1]
     if np.isnan(difference[0]):
         return Estimate.undefined(n, ONE_ANSWER)
-    return from_draws(float(difference[0]), difference[1:], n)
+    return design.estimate(float(difference[0]), difference[1:])
 
 
 def _cells(rows: ArrayLike, columns: ArrayLike, classes: int) -> Ints:

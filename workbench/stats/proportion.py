@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.domain.estimate import Estimate
-from workbench.stats.design import Design, Z, from_draws, seeded
+from workbench.stats.design import Design, Z, seeded
 
 _WORST_CASE_UNITS = 5
 
@@ -73,4 +73,4 @@ def share_difference(
     design, rng = Design.of(n, weights, groups), seeded()
     lost, same, gained = design.draw_totals(change + 1, 3, rng) + design.draw_prior(3, rng)
     value = float(np.average(change, weights=design.weights))
-    return from_draws(value, (gained - lost) / (lost + same + gained), n)
+    return design.estimate(value, (gained - lost) / (lost + same + gained))

@@ -34,11 +34,11 @@ def confusion_chart(
         zmin=-1,
         zmax=1,
         colorscale=[
-            [0, charts.faded(palette.FAIL, 0.65)],
+            [0, charts.faded(palette.FAIL, 0.55)],
             [0.4999, charts.faded(palette.FAIL, 0.05)],
             [0.5, charts.faded(palette.REVIEW, 0.07)],
             [0.5001, charts.faded(palette.PASS, 0.05)],
-            [1, charts.faded(palette.PASS, 0.6)],
+            [1, charts.faded(palette.PASS, 0.45)],
         ],
         showscale=False,
         xgap=3,
@@ -52,7 +52,7 @@ def confusion_chart(
         mode="markers+text",
         marker={"color": "rgba(0, 0, 0, 0)", "size": 12},
         text=[f"{counts[cell]:,}" if counts[cell] or size <= 5 else "" for cell in cells],
-        textfont={"size": 18 if size <= 3 else 14 if size <= 10 else 9},
+        textfont={"size": 18 if size <= 3 else 14 if size <= 10 else 9, "weight": 600},
         hovertext=[
             charts.inert(f"{rows}: {labels[row]}. {columns}: {labels[column]}.")
             + f"<br>{counts[row, column]:,}, or {percent(share[row, column])} of the row"

@@ -28,7 +28,7 @@ from workbench.workflows.report.outline import (
     outline,
     provenance,
 )
-from workbench.workflows.report.tables import Table
+from workbench.workflows.report.tabulate import Table
 from workbench.workflows.report.whole import Report
 
 _TEMPLATES = Environment(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from workbench.domain.phrases import counted
-from workbench.domain.verdict import Status, Verdict
+from workbench.domain.verdict import Verdict
 from workbench.web import text, visit
 from workbench.workflows.evidence import Judged
 from workbench.workflows.report.drill_down import Example, examples, not_held_out
@@ -39,13 +39,16 @@ def _card(example: Example, judge: str) -> None:
             people = [
                 {
                     "role": " ".join(filter(None, [opinion.annotator, "(final)" * opinion.final])),
-                    "content": _lines(opinion.label or "could not tell", opinion.note),
+                    "content": f"{opinion.label or 'could not tell'}\n{opinion.note}".strip(),
                 }
                 for opinion in example.opinions
             ]
             text.quoted("People", people or "Nobody has labelled it.")
             said = [
-                {"role": judge + _occasion(verdict, example.verdicts), "content": _said(verdict)}
+                {
+                    "role": judge + _occasion(verdict, example.verdicts),
+                    "content": verdict.in_words(),
+                }
                 for verdict in example.verdicts
             ]
             text.quoted("Judge", said or "No verdict.")
@@ -55,15 +58,3 @@ def _occasion(verdict: Verdict, among: Sequence[Verdict]) -> str:
     order = f", {verdict.order[0].upper()} shown first" if verdict.order else ""
     runs = sorted({other.repeat for other in among})
     return order + (f", run {runs.index(verdict.repeat) + 1}" if len(runs) > 1 else "")
-
-
-def _said(verdict: Verdict) -> str:
-    if verdict.status is not Status.OK:
-        return _lines(verdict.status.value, verdict.rationale)
-    numbers = {"probability": verdict.probability, "level": verdict.level, "score": verdict.score}
-    parts = [f"{name} {value:.4g}" for name, value in numbers.items() if value is not None]
-    return _lines(", ".join(filter(None, [verdict.label, *parts])), verdict.rationale)
-
-
-def _lines(*lines: str) -> str:
-    return "\n".join(filter(None, lines))

@@ -77,6 +77,12 @@ def sampling(items: pd.DataFrame) -> Sampling:
     return Sampling(weights=items["weight"].to_numpy(), groups=items["cluster"].to_numpy())
 
 
+def clusters(groups: pd.Series) -> Ints:
+    """An integer for each group, and one of its own for each item that has none."""
+    named = pd.factorize(groups)[0]
+    return np.where(named < 0, len(groups) + np.arange(len(groups)), named)
+
+
 def codes(labels: pd.Series, criterion: Criterion) -> Ints:
     """Labels as positions among the criterion's, and -1 where there is none."""
     return pd.Index(criterion.labels, dtype="str").get_indexer(pd.Index(labels.astype("str")))
@@ -100,9 +106,8 @@ def gather_evidence(
     labels = labels[in_sample]
     agreed = consensus(labels, criterion)
     aligned = agreed.reindex(items.index)
-    group = pd.factorize(items["group"])[0]
     joined = items.assign(
-        cluster=np.where(group < 0, len(items) + np.arange(len(items)), group),
+        cluster=clusters(items["group"]),
         labelled=items.index.isin(agreed.index),
         human_label=aligned["label"],
         human_passed=aligned["passed"],

@@ -151,6 +151,20 @@ def _rank_correlation(judged: Judged) -> Estimate | None:
     return rank_correlation(rows["human_label"].astype(int), rows["pass_value"], **sampling(rows))
 
 
+def _worst_band(judged: Judged) -> str:
+    """The band whose interval is furthest from what the judge expected, as an example."""
+    examples = {}
+    for band in bands(judged) or []:
+        said, share = band.mean_probability, band.share
+        if said is not None and share.value is not None:
+            gap = max((share.low or 0) - said, said - (share.high or 0))
+            did = "chose A in" if judged.criterion.kind is Kind.PAIRWISE else "passed"
+            examples[gap] = (
+                f": where it expects {percent(said)}, people {did} {percent(share.value)}"
+            )
+    return examples[max(examples)] if max(examples) > 0 else ""
+
+
 def _headline(
     judged: Judged, area: Estimate | None, correlation: Estimate | None, error: Brier | None
 ) -> str:
@@ -171,5 +185,5 @@ def _headline(
     if error is None:
         return ranking
     if error.p_value <= _SIGNIFICANT:
-        return f"{ranking} Its probabilities are off, so go by the bands, not by their face value."
+        return f"{ranking} Its probabilities are off{_worst_band(judged)}."
     return f"{ranking} These labels show no fault in its probabilities."

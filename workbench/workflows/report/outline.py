@@ -14,8 +14,10 @@ from workbench.workflows.report.calibration import Band, Calibration
 from workbench.workflows.report.caveats import Caveat
 from workbench.workflows.report.comparison import Comparison
 from workbench.workflows.report.decision import Decision
-from workbench.workflows.report.tables import Table
+from workbench.workflows.report.tabulate import Table
 from workbench.workflows.report.whole import CriterionReport, JudgeReport, Report
+
+_MOST_PAIRS = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,17 +111,18 @@ def _decision(part: CriterionReport) -> Iterator[Block]:
         return
     name, first = max(part.judges.items(), key=lambda entry: _promise(entry[1]))
     if first.saved:
-        yield Paragraph(f"{name}. {first.saved.summary}", "lead")
-    yield Paragraph(f"{name}. {_rule(first)}", "plain" if first.saved else "lead")
+        yield Paragraph(f"With {name}: {first.saved.summary}", "lead")
+    yield Paragraph(f"With {name}: {_rule(first)}", "plain" if first.saved else "lead")
     yield Paragraph(first.agreement.headline)
     if first.decision:
         yield Paragraph(first.decision.recommended.consequences)
         yield from _advice(first.decision)
         yield from (Paragraph(text, "warning") for text in first.decision.recommended.warnings)
+    yield from (_caveat(c) for c in part.caveats if c.serious and c.message != part.people.headline)
     for other, report in part.judges.items():
         if report is not first:
             saved = f"{report.saved.summary} " if report.saved else ""
-            yield Paragraph(f"{other}. {saved}{_rule(report)}", "note")
+            yield Paragraph(f"With {other}: {saved}{_rule(report)}", "note")
 
 
 def _promise(report: JudgeReport) -> tuple[bool, float, float]:
@@ -150,7 +153,7 @@ def _evidence(part: CriterionReport) -> Iterator[Block]:
     if part.people.labelled:
         yield Paragraph(tables.labelling_summary(part.people), "note")
     if part.people.pairs:
-        yield tables.pairs_table(part.people)
+        yield tables.pairs_table(part.people, _MOST_PAIRS)
     if part.comparison:
         yield Heading(3, "Judges compared")
         yield Paragraph(part.comparison.headline, "lead")

@@ -45,7 +45,9 @@ def slice_names(column: pd.Series) -> pd.Series:
     names = _names(column)
     numbers = pd.to_numeric(names, errors="coerce")
     if np.isfinite(numbers).eq(names != EMPTY).all() and numbers.nunique() > FEW_VALUES:
-        ranges = numbers.groupby(pd.qcut(numbers, _RANGES, labels=False, duplicates="drop").array)
+        ranges = numbers.groupby(
+            pd.qcut(numbers, _RANGES, labels=False, duplicates="drop").to_numpy()
+        )
         low, high = (ranges.transform(end).map("{:,.10g}".format) for end in ("min", "max"))
         names = (low + " to " + high).where(low != high, low).where(numbers.notna(), EMPTY)
     counts = names.value_counts()

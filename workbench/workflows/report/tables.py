@@ -1,13 +1,11 @@
 """The report's tables in words, the same on a page, in the terminal and in the HTML file."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import pandas as pd
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, decimal, percent, with_interval
+from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import DEFAULT_CONFIDENCE
 from workbench.domain.rubric import Criterion, Kind
 from workbench.stats.alt_test import MIN_ITEMS
@@ -18,45 +16,31 @@ from workbench.workflows.report.people import People
 from workbench.workflows.report.second_person import AltTest
 from workbench.workflows.report.slices import Slice
 from workbench.workflows.report.stability import OrderAgreement
+from workbench.workflows.report.tabulate import Cell, Figure, Table, list_figures, tabulate
 
 KAPPA = "Kappa is agreement beyond chance: 0 is guessing and 1 is perfect."
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    name: str
-    """For the file that it downloads as."""
-    frame: pd.DataFrame
-    note: str
-    """How to read it, what it left out, and why any figure in it is undefined."""
-
-
-class _Figure(NamedTuple):
-    estimate: Estimate | None
-    write: Callable[[float], str] = decimal
-
-
-_Cell = _Figure | str | int | None
-
-
-def pairs_table(people: People) -> Table:
+def pairs_table(people: People, most: int | None = None) -> Table:
     rows = [
         {
             "People": f"{pair.a} and {pair.b}",
             "Shared items": pair.kappa.n,
             "Same answer": _share(pair.agreement),
-            "Kappa": _Figure(pair.kappa),
-            "Weighted kappa": _Figure(pair.weighted_kappa),
+            "Kappa": Figure(pair.kappa),
+            "Weighted kappa": Figure(pair.weighted_kappa),
             "Only one answered": pair.not_shared,
         }
-        for pair in people.pairs
+        for pair in people.pairs[:most]
     ]
     tie_breaking = [
         f"{person.name} mostly broke ties, and so saw the hardest items and scores low."
         for person in people.individuals
         if person.tie_breaker
     ]
-    return _table("annotator-pairs", rows, KAPPA, *tie_breaking)
+    rest = len(people.pairs) - len(rows)
+    left_out = f"Left out: {counted(rest, 'pair')} with fewer shared items." if rest else ""
+    return tabulate("annotator-pairs", rows, KAPPA, *tie_breaking, left_out)
 
 
 def labelling_summary(people: People) -> str:
@@ -90,11 +74,11 @@ def overall_table(card: Scorecard) -> Table:
     figures = {
         "Same answer as people": _share(card.accuracy),
         f'Always answering "{card.baseline.label}"': _share(card.baseline.accuracy),
-        "Kappa": _Figure(card.kappa),
-        "Weighted kappa": _Figure(card.weighted_kappa),
+        "Kappa": Figure(card.kappa),
+        "Weighted kappa": Figure(card.weighted_kappa),
     }
     weighted = "Weighted kappa counts a near miss for less." if card.weighted_kappa else ""
-    return _figures("agreement", figures, KAPPA, weighted)
+    return list_figures("agreement", figures, KAPPA, weighted)
 
 
 def labels_table(card: Scorecard) -> Table:
@@ -109,7 +93,7 @@ def labels_table(card: Scorecard) -> Table:
         }
         for figures in card.by_label
     ]
-    return _table(
+    return tabulate(
         "recall-and-precision",
         rows,
         "Recall: when people gave this answer, how often the judge did too.",
@@ -144,18 +128,18 @@ def bands_table(bands: Sequence[Band], criterion: Criterion) -> Table:
     ]
     unsettled = "ties, disputes" if criterion.kind is Kind.PAIRWISE else "disputes"
     note = f"Each band holds its lower edge. Left out: {unsettled} and items with no probability."
-    return _table("bands", rows, note)
+    return tabulate("bands", rows, note)
 
 
 def calibration_table(found: Calibration) -> Table:
-    figures: dict[str, _Cell] = {
-        "Ranking (AUROC)": _Figure(found.auroc),
-        "Rank correlation with people's level": _Figure(found.rank_correlation),
+    figures: dict[str, Cell] = {
+        "Ranking (AUROC)": Figure(found.auroc),
+        "Rank correlation with people's level": Figure(found.rank_correlation),
     }
     notes = ["AUROC is 0.5 for a random order and 1 for a perfect one." if found.auroc else ""]
     if found.brier:
         figures |= {
-            "Squared error (Brier score)": _Figure(found.brier.score, _thousandths),
+            "Squared error (Brier score)": Figure(found.brier.score, _thousandths),
             "Error of always stating the average": _thousandths(found.brier.uncertainty),
             "Saved by telling items apart": _thousandths(found.brier.discrimination),
             "Lost to miscalibration": _thousandths(found.brier.miscalibration),
@@ -167,7 +151,7 @@ def calibration_table(found: Calibration) -> Table:
         )
     if found.left_out:
         notes.append(f"Left out: {counted(found.left_out, 'labelled item')}.")
-    return _figures("calibration", figures, *notes)
+    return list_figures("calibration", figures, *notes)
 
 
 def second_person_table(test: AltTest) -> Table:
@@ -175,14 +159,14 @@ def second_person_table(test: AltTest) -> Table:
         {
             "Person": rival.name,
             "Items": rival.n,
-            "Kappa with the judge": _Figure(rival.kappa),
+            "Kappa with the judge": Figure(rival.kappa),
             "Judge did as well": percent(rival.advantage),
             "Judge holds its own": "yes" if rival.won else "not shown",
         }
         for rival in test.annotators
     ]
     few = ", ".join(test.left_out)
-    return _table(
+    return tabulate(
         "second-person",
         rows,
         "This is the alternative annotator test: each person in turn competes with the judge at "
@@ -200,7 +184,7 @@ def stability_table(orders: OrderAgreement | None, flips: Estimate | None) -> Ta
         "Two runs give different answers": _share(flips),
     }
     ties = "Elsewhere, orders that disagree count as a tie. A pair with a failed order is left out."
-    return _figures("stability", figures, ties if orders else "")
+    return list_figures("stability", figures, ties if orders else "")
 
 
 def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
@@ -209,7 +193,7 @@ def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
             f"By {column}": part.value,
             "Items": part.n,
             "Same answer": _share(part.accuracy),
-            "Kappa": _Figure(part.kappa),
+            "Kappa": Figure(part.kappa),
             "Failures caught": _share(part.caught),
             "Same in both orders": _share(part.position_consistency),
             "Right in one order": _share(part.single_order_accuracy),
@@ -217,7 +201,7 @@ def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
         for part in parts
     ]
     sealed = f"Left out: {counted(held_out, 'held-out item')}." if held_out else ""
-    return _table("slices", rows, "Worst first. A small slice can come first by luck.", sealed)
+    return tabulate("slices", rows, "Worst first. A small slice can come first by luck.", sealed)
 
 
 def comparison_table(comparison: Comparison) -> Table:
@@ -225,18 +209,18 @@ def comparison_table(comparison: Comparison) -> Table:
         {
             "Judge": standing.judge,
             "Same answer": _share(standing.accuracy),
-            "Kappa": _Figure(standing.kappa),
+            "Kappa": Figure(standing.kappa),
             "Automated": _share(standing.automated),
-            "Same answer gap": _Figure(standing.accuracy_difference, _points),
-            "Kappa gap": _Figure(standing.kappa_difference, "{:+z.2f}".format),
-            "Automated gap": _Figure(standing.automated_difference, _points),
+            "Same answer gap": Figure(standing.accuracy_difference, _points),
+            "Kappa gap": Figure(standing.kappa_difference, "{:+z.2f}".format),
+            "Automated gap": Figure(standing.automated_difference, _points),
             "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
             "Time a call": _known("{:,.2f} s", standing.latency),
         }
         for standing in comparison.standings
     ]
     left_out = counted(comparison.left_out, "item")
-    return _table(
+    return tabulate(
         "comparison",
         rows,
         "Agreement is on pass or fail." if comparison.on_passing else "",
@@ -248,8 +232,8 @@ def comparison_table(comparison: Comparison) -> Table:
     )
 
 
-def _share(estimate: Estimate | None) -> _Figure:
-    return _Figure(estimate, percent)
+def _share(estimate: Estimate | None) -> Figure:
+    return Figure(estimate, percent)
 
 
 def _thousandths(value: float) -> str:
@@ -262,36 +246,3 @@ def _points(difference: float) -> str:
 
 def _known(template: str, value: float | None) -> str | None:
     return None if value is None else template.format(value)
-
-
-def _figures(name: str, figures: Mapping[str, _Cell], *notes: str) -> Table:
-    rows = [
-        {
-            "Figure": title,
-            "Value (95% interval)": cell,
-            "Items": f"{cell.estimate.n:,}" if isinstance(cell, _Figure) and cell.estimate else "",
-        }
-        for title, cell in figures.items()
-        if _written(cell) is not None
-    ]
-    return _table(name, rows, *notes)
-
-
-def _table(name: str, rows: Iterable[Mapping[str, object]], *notes: str) -> Table:
-    """Columns that apply to no row are dropped."""
-    rows = list(rows)
-    reasons = [
-        f"{row.get('Figure', column)}: {cell.estimate.reason}"
-        for row in rows
-        for column, cell in row.items()
-        if isinstance(cell, _Figure) and cell.estimate and cell.estimate.reason
-    ]
-    frame = pd.DataFrame([{column: _written(cell) for column, cell in row.items()} for row in rows])
-    note = " ".join(dict.fromkeys(filter(None, [*notes, *reasons])))
-    return Table(name, frame.dropna(axis="columns", how="all").fillna(""), note)
-
-
-def _written(cell: object) -> object:
-    if isinstance(cell, _Figure):
-        return with_interval(cell.estimate, cell.write) if cell.estimate else None
-    return cell

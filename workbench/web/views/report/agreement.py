@@ -12,13 +12,17 @@ from workbench.web.views.report.common import (
     pick_to_open,
     show_table,
     wants_pass_or_fail,
+    worked_out,
 )
 from workbench.workflows.evidence import Judged
 from workbench.workflows.report import tables
 from workbench.workflows.report.agreement import Agreement, Scorecard
+from workbench.workflows.report.calibration import calibration
 from workbench.workflows.report.caveats import describe_statuses
 from workbench.workflows.report.matched import items_in_cell
 from workbench.workflows.report.people import People
+
+_NOTHING_TO_COUNT = "Run the judge on the labelled items, and settle any disputes among them."
 
 
 def show_people(people: People, labels: tuple[str, ...], *, repeat_headline: bool) -> None:
@@ -43,7 +47,8 @@ def show_judge(judged: Judged, found: Agreement, *, repeat_headline: bool) -> No
     on_passing = found.exact is None or wants_pass_or_fail(judged.criterion)
     card = found.pass_fail if on_passing else found.exact
     if card is None:
-        text.aside("A confusion matrix needs items with both a consensus and the judge's label.")
+        ranked = worked_out(calibration, judged)
+        text.prose(ranked.headline if ranked else _NOTHING_TO_COUNT)
         return
     matrix, figures = st.columns(2, gap="large")
     with matrix:

@@ -13,7 +13,7 @@ from workbench.workflows.evidence import Judged, judges_of, load_evidence, load_
 from workbench.workflows.report.caveats import Caveat, evidence_caveats, judge_caveats
 from workbench.workflows.report.people import People, people_report
 from workbench.workflows.report.stored import load_report
-from workbench.workflows.report.tables import Table
+from workbench.workflows.report.tabulate import Table
 
 T = TypeVar("T")
 _OPENED = "report_dialogs_closed"
@@ -65,7 +65,9 @@ def show_table(table: Table, *, opens: bool = False) -> int | None:
             "selection_mode": "single-cell",
         }
     counts = table.frame.select_dtypes("number").columns
-    options["column_config"] = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
+    options["column_config"] = dict.fromkeys(
+        counts, st.column_config.NumberColumn(format="%,d", alignment="left")
+    )
     event = tables.table(table.frame, table.name, **options)
     text.aside(table.note)
     return event.selection.cells[0][0] if opens and event.selection.cells else None

@@ -1,0 +1,35 @@
+import json
+
+from tests.support.datasets import load_dataset
+from tests.support.studies import add_labels, add_verdicts, make_study
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.verdict import Verdict
+
+
+def test_report_as_text_json_and_html(sqlite_owner, cli, tmp_path):
+    load_dataset(sqlite_owner, "nq301")
+    text = cli("report", "nq301", "--judge", "bem").stdout
+    assert "bem caught 601 of 672 outputs that people failed (89%)" in text
+    assert text.index("Decision") < text.index("h01 and h02") < text.index("Caveats")
+
+    options = ("--json", "--html", "report.html", "--bands", "0.9", "--slice", "systems")
+    judges = json.loads(cli("report", "nq301", *options).stdout)["criteria"]["acceptable"]["judges"]
+    assert [(band["n"], band["passed"]) for band in judges["bem"]["bands"]] == [
+        (915, 283),
+        (573, 533),
+    ]
+    assert judges["gpt-4"]["slices"]["systems"]
+    assert "caught 601 of 672" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_users_text_stays_text_and_a_bad_path_is_explained(sqlite_owner, cli):
+    values = ["[bold]ação[/bold] :smile:", "\x1b[2Jwiped"]
+    items = [Item(str(n), output="x", metadata={"tag": value}) for n, value in enumerate(values)]
+    access = make_study(sqlite_owner, study_items=items)
+    add_labels(access, [Label(item.id, "grounded", "[/ana]", "yes") for item in items])
+    add_verdicts(access, "[red]j", [Verdict(item.id, "grounded", label="yes") for item in items])
+    text = cli("report", "study").stdout
+    assert all(typed in text for typed in (values[0], "[/ana]", "[red]j"))
+    assert "\x1b" not in text
+    assert "Cannot write" in cli("report", "study", "--html", "no/such.html", expect=2).stderr
