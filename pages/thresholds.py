@@ -24,4 +24,4 @@ with st.expander("Held-out part"):
     show_seal()
 with st.expander("How many labels will I need?", expanded=bool(obstacle)):
     show_planner()
-navigation.link_to("home", "See where the study stands")
+navigation.link_to("regression", "Freeze a regression set")

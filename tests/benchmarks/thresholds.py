@@ -7,8 +7,9 @@ import numpy as np
 from tests.support.planted_bias import judged_from, yes_no
 from tests.support.studies import GROUNDED
 from tests.support.threshold_simulations import binormal, flat, shaped, simulate
-from workbench.domain.policy import Limits
+from workbench.domain.policy import Limits, Zone
 from workbench.stats.thresholds.planning import plan_labels
+from workbench.web.threshold_charts import error_chart
 from workbench.workflows.thresholds import analyse, choose
 
 RUNS = 2_000
@@ -45,7 +46,7 @@ def planner():
 
 
 def slider():
-    print("\nCPU time to move a threshold, against analysing the loaded evidence again")
+    print("\nCPU time to move a threshold and redraw both charts, against certifying again")
     rng = np.random.default_rng(0)
     for n in (1_000, 10_000, 100_000):
         probability = rng.random(n) ** 0.5
@@ -57,10 +58,14 @@ def slider():
         )
         started = time.process_time()
         analysis = analyse(judged, Limits())
-        analysed = time.process_time()
+        again = time.process_time() - started
+        error_chart(analysis, Zone.ACCEPT, None)  # Plotly loads much of itself on first use.
+        started = time.process_time()
         for accept in np.linspace(0.7, 0.95, 20).tolist():
             choose(analysis, accept, 0.1)
-        move, again = (time.process_time() - analysed) / 20, analysed - started
+            for zone in analysis.sides:
+                error_chart(analysis, zone, accept).to_json()
+        move = (time.process_time() - started) / 20
         print(
             f"{n:>8,} items: {move * 1e3:5.1f} ms, against {again * 1e3:4.0f} ms (target: 100 ms)"
         )

@@ -77,6 +77,13 @@ def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
         save_policy(study, policy)
 
 
+def test_a_sample_with_unknown_sampling_probabilities_gets_no_certificate(study):
+    import_values(study, items=[Item("weighted", output="…", weight=4.0)])
+    side = recommend(analysis(study)).policy.accept
+    assert side.threshold is None
+    assert "weight is missing for 400 items" in side.reason
+
+
 def test_annotators_can_neither_read_nor_change_any_of_it(study):
     policy, annotator = recommend(analysis(study)).policy, join(study, "bo")
     for attempt in (

@@ -22,7 +22,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
     chart = charts.figure(
         x=f"{zone.title()} threshold", y=f"{terms.wrong.capitalize()} among {zone}ed", height=300
     )
-    if not analysis.hand_picked:
+    if not analysis.barred:
         chart.add_scatter(
             x=tested["threshold"],
             y=tested["bound"],
@@ -32,7 +32,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             marker={"symbol": "line-ew-open", "size": 14},
             hovertemplate="At most %{y:.1%}<extra></extra>",
         )
-    certified = tested["certified"] & (not analysis.hand_picked)
+    certified = tested["certified"] & (not analysis.barred)
     size = 6 if len(tested) > 30 else 10
     for name, rows, marker in (
         ("Not certified", tested[~certified], {"color": palette.REVIEW, "symbol": "circle-open"}),
@@ -47,14 +47,18 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             customdata=rows[["share", "errors", "n"]],
             hovertemplate=_HOVER,
         )
-    chart.add_hline(
-        limit,
+    # Plain shapes, because add_hline and add_vline are slow enough to be felt on a slider.
+    chart.add_shape(
+        {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": limit, "y1": limit},
         line={"color": palette.REVIEW, "dash": "dash", "width": 1},
-        annotation={"text": f"Limit {exact_percent(limit)}"},
-        annotation_position="top left" if zone is Zone.ACCEPT else "bottom right",
+        name=f"Limit, {exact_percent(limit)}",
+        showlegend=True,
     )
     if chosen is not None:
-        chart.add_vline(chosen, line={"color": colour, "width": 2})
+        chart.add_shape(
+            {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": chosen, "x1": chosen},
+            line={"color": colour, "width": 2},
+        )
     # The bound of a tiny zone is near 100%, and would flatten the part that matters.
     top = min(1.03, 1.1 * max([3 * limit, *tested["rate"].quantile([0.9]).dropna()]))
     chart.update_yaxes(tickformat=".0%", range=[-0.03 * top, top])

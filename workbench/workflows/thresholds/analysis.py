@@ -15,11 +15,6 @@ from workbench.workflows.thresholds.advice import why_not_certified
 from workbench.workflows.thresholds.sides import SideEvidence, weigh_side
 from workbench.workflows.thresholds.wording import terms_for
 
-HAND_PICKED = (
-    "The sample was hand-picked, so it says nothing certain about other outputs. "
-    "A certificate needs a random sample."
-)
-
 
 @dataclass(frozen=True, slots=True)
 class History:
@@ -30,6 +25,7 @@ class History:
     """This judge's versions that were made while the certifying items were open to the lead."""
     seals_opened: int = 0
     saved_before: int = 0
+    unknown_weights: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +42,8 @@ class Analysis:
     """A pairwise criterion has only the accept side."""
     advice: dict[Zone, str]
     """For each side on which nothing is certified: why, and what would help."""
-    hand_picked: bool
+    barred: str | None
+    """Why the sample can certify nothing, whatever it shows."""
     held_out: bool
     provisional: bool
     warnings: list[str]
@@ -55,7 +52,7 @@ class Analysis:
     """What was counted, and how."""
 
     def recommended(self, zone: Zone) -> float | None:
-        return self.sides[zone].best if zone in self.sides and not self.hand_picked else None
+        return self.sides[zone].best if zone in self.sides and not self.barred else None
 
 
 def obstacle_to(judged: Judged) -> str | None:
@@ -77,7 +74,7 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     if obstacle or basis is None:
         raise WorkbenchError(obstacle)
     history, hand_picked = history or History(), judged.evidence.hand_picked
-    part = _certifying_part(judged)
+    part, barred = _certifying_part(judged), _barred(hand_picked, history.unknown_weights)
     items = _with_errors(part[part["labelled"]], criterion)
     sides = {
         zone: weigh_side(zone, items, items[zone], criterion, basis, limits)
@@ -85,11 +82,9 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
         if zone in items
     }
     advice = {
-        zone: HAND_PICKED
-        if hand_picked
-        else why_not_certified(side, terms_for(zone, criterion), len(items))
+        zone: barred or why_not_certified(side, terms_for(zone, criterion), len(items))
         for zone, side in sides.items()
-        if hand_picked or side.best is None
+        if barred or side.best is None
     }
     held_out = bool(part["held_out"].any())
     unfinished = _count_unfinished(part, judged.evidence.labels, history.annotators_per_item)
@@ -99,7 +94,7 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
             zone: weigh_side(
                 zone, items, items[zone] & ~items["disputed"], criterion, basis, limits
             )
-            for zone in ([] if hand_picked else sides)
+            for zone in ([] if barred else sides)
         }
         notes.append(_on_disputes(int(items["disputed"].sum()), sides, hopeful))
     return Analysis(
@@ -111,12 +106,26 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
         items=items,
         sides=sides,
         advice=advice,
-        hand_picked=hand_picked,
+        barred=barred,
         held_out=held_out,
         provisional=unfinished > 0,
         warnings=_warnings(history, unfinished, len(part), held_out),
         notes=notes,
     )
+
+
+def _barred(hand_picked: bool, unknown_weights: int) -> str | None:
+    if hand_picked:
+        return (
+            "The sample was hand-picked, so it says nothing certain about other outputs. "
+            "A certificate needs a random sample."
+        )
+    if unknown_weights:
+        return (
+            "The sample is weighted, but the weight is missing for "
+            f"{counted(unknown_weights, 'item')}. Import them all, with weights, into a new study."
+        )
+    return None
 
 
 def _certifying_part(judged: Judged) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Policy, Side, Zone
 from workbench.stats.proportion import proportion
 from workbench.workflows.evidence import sampling
-from workbench.workflows.thresholds.analysis import HAND_PICKED, Analysis
+from workbench.workflows.thresholds.analysis import Analysis
 from workbench.workflows.thresholds.rule import consequences, on_overlap, rule
 from workbench.workflows.thresholds.sides import SideEvidence
 from workbench.workflows.thresholds.wording import (
@@ -132,8 +132,8 @@ def check_range(analysis: Analysis, zone: Zone, threshold: float) -> None:
 
 def _doubt(analysis: Analysis, side: SideEvidence, threshold: float) -> str | None:
     """Why a threshold is not certified."""
-    if analysis.hand_picked:
-        return HAND_PICKED
+    if analysis.barred:
+        return analysis.barred
     certificate, at = side.certificate, side.position(threshold)
     if certificate.certifies(side.sign * threshold):
         return None

@@ -52,7 +52,7 @@ def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
     warning = f"The thresholds overlap, so values {span} are reviewed."
     tested = accept.candidates()
     clear = tested.loc[tested["certified"] & (tested["threshold"] > overlap[1]), "threshold"]
-    if len(clear) and not analysis.hand_picked:
+    if len(clear) and not analysis.barred:
         higher = accept.written(float(clear.iloc[0]))
         warning += f" An accept threshold of {higher} is certified, and would end the overlap."
     return [warning]

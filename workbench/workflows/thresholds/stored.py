@@ -72,6 +72,7 @@ def read_history(
     return History(
         annotators_per_item=study.annotators_per_item,
         versions_tried=len(versions - seals.judges_under_seal(session, study.id)),
+        unknown_weights=policies.count_unknown_weights(session, study.id),
         seals_opened=seals.times_opened(session, study.id),
         saved_before=_count_saved(session, study.id, criterion, judge.name),
     )
@@ -118,6 +119,18 @@ def policy_in_force(
     """
     own = [s for s in saved if (s.policy.criterion, s.policy.judge) == (criterion, judge.name)]
     return max(reversed(own), key=lambda s: s.policy.version == judge.version, default=None)
+
+
+def policies_for(session: Session, study_id: int, judge: JudgeVersion) -> dict[int, Policy]:
+    """The policies that can be applied to this version's verdicts, by current criterion."""
+    saved = read_policies(session, study_id)
+    return {
+        key: found.policy
+        for key, criterion in criteria.current_criteria(session, study_id).items()
+        if (found := policy_in_force(saved, criterion.name, judge))
+        and found.policy.version == judge.version
+        and found.policy.criterion_fingerprint == criterion.fingerprint
+    }
 
 
 def _count_saved(session: Session, study_id: int, criterion: str, judge: str) -> int:
