@@ -2,15 +2,13 @@
 
 import signal
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workbench.cli.common import StudyName, open_study, say
+from workbench.cli.terminal import judging_progress, printable
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.run import Coverage, Run, RunState
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from workbench.workflows.access import StudyAccess
 
 commands = typer.Typer()
-_SECONDS_BETWEEN_LOG_LINES = 10
 
 
 @commands.command()
@@ -46,8 +43,10 @@ def run(
     (typer.echo if dry_run else say)(forecast(access, judge, coverage).sentence)
     if dry_run:
         return
-    with _progress_bar() as show:
-        version, ended = run_judge(access, judge, coverage, show, _cancel_on_interrupt())
+    with judging_progress() as show:
+        version, ended = run_judge(
+            access, judge, coverage, lambda run: show(run.done, run.total), _cancel_on_interrupt()
+        )
     _sum_up(access, version, ended)
 
 
@@ -55,17 +54,17 @@ def _sum_up(access: "StudyAccess", version: JudgeVersion, ended: Run) -> None:
     from workbench.workflows.judging.overview import STATUS_WORDS, describe_usage, standings
 
     for note in ended.notes:
-        say(f"Note: {_printable(note)}")
+        say(f"Note: {printable(note)}")
     if ended.usage.calls:
         say(f"This run: {describe_usage(ended.usage)}.")
     standing = next((s for s in standings(access) if s.judge.id == version.id), None)
     if standing:
         typer.echo(f"{version.reference}: {standing.tally}.")
         for status, reason, count in standing.failures:
-            say(f"{count:,} {STATUS_WORDS[status]}: {_printable(reason)}")
+            say(f"{count:,} {STATUS_WORDS[status]}: {printable(reason[:600])}")
     if ended.state is not RunState.FINISHED:
         raise WorkbenchError(
-            f"{_printable(ended.message) or 'The run was cancelled.'}\n"
+            f"{printable(ended.message) or 'The run was cancelled.'}\n"
             f"{ended.done:,} of {ended.total:,} verdicts are saved. Run it again to go on."
         )
     if not standing or not (standing.statuses[Status.OK] or standing.statuses[Status.ABSTAINED]):
@@ -84,32 +83,3 @@ def _cancel_on_interrupt() -> threading.Event:
 
     signal.signal(signal.SIGINT, interrupted)
     return cancel
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[Run], None]]:
-    """A bar on a terminal, and a line now and then in a log."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    logged_at = time.monotonic()
-
-    def show(run: Run) -> None:
-        nonlocal logged_at
-        bar.update(task, completed=run.done, total=run.total)
-        if bar.disable and time.monotonic() - logged_at >= _SECONDS_BETWEEN_LOG_LINES:
-            say(f"{run.done:,} of {run.total:,} verdicts")
-            logged_at = time.monotonic()
-
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Judging", total=None)
-        yield show
-
-
-def _printable(text: str) -> str:
-    """A server's or a model's words must not drive the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text[:600])

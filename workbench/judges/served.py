@@ -51,7 +51,7 @@ class ServedJudge(Judge):
         if not settings.get("base_url") and not settings.get("host"):
             settings = settings | {"host": "openrouter"}
         preset = cls.presets.get(str(settings.get("host")), cls.own_host)
-        return {"model": preset.default_model} | settings
+        return {"model": preset.default_model} | settings if preset.default_model else settings
 
     @field_validator("host")
     @classmethod

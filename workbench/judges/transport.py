@@ -25,7 +25,7 @@ from workbench.judges.http_errors import checked_body
 from workbench.judges.meter import Meter
 
 MAX_REPLY_BYTES = 20_000_000
-BACKOFF = wait_exponential_jitter(0.5, max=5, jitter=0.25)
+BACKOFF = wait_exponential_jitter(multiplier=0.5, max=5, jitter=0.25)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Local servers take placeholders such as "none", and blanking those would garble replies.
 _SHORTEST_SECRET = 8

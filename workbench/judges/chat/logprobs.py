@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 _OPENING = " \t\n*_`\"'["
 _CLOSING = " \t\n*_`\"'].,}"
-# Servers write -9999 for a token that is not among the likeliest.
-_ABSENT = -9000
+# A word that the server did not list counts as 0 only if it cannot hold more than this share.
+_TOLERANCE = 0.05
 
 
 class _Alternative(BaseModel):
@@ -32,7 +32,7 @@ _TOKENS = TypeAdapter(list[_Token])
 def word_weights(
     reply: str, offset: int, tokens: object, words: Collection[str]
 ) -> dict[str, float] | None:
-    """The probability of each word at `offset`, over its spellings. None if the server gave none.
+    """The probability of each word at `offset`, over its spellings. None where it cannot be told.
 
     The words must differ in their first character.
     """
@@ -50,9 +50,14 @@ def word_weights(
     for alternative in alternatives:
         start = alternative.token.removeprefix(lead).lstrip(_OPENING).rstrip(_CLOSING).casefold()
         for word in words:
-            if start and alternative.logprob > _ABSENT and word.casefold().startswith(start):
+            if start and word.casefold().startswith(start):
                 weights[word] += math.exp(alternative.logprob)
-    return weights
+    chances = [math.exp(alternative.logprob) for alternative in alternatives]
+    most_if_unlisted = min(*chances, 1 - sum(chances))
+    is_cut_short = not all(weights.values()) and most_if_unlisted > _TOLERANCE * sum(
+        weights.values()
+    )
+    return None if is_cut_short else weights
 
 
 def _token_at(reply: str, offset: int, tokens: list[_Token]) -> tuple[_Token, str] | None:

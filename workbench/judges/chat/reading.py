@@ -124,8 +124,9 @@ def _alone_on_a_line(
 def _word(text: str, known: dict[str, str]) -> str | None:
     """Only the whole text counts, so "ungrounded" and "not correct" match nothing."""
     folded = _folded(text)
-    whole_number = re.fullmatch(r"(-?\d+)(?:\.0+| ?/ ?\d+)?", folded)
-    return known.get(folded) or (known.get(whole_number[1]) if whole_number else None)
+    top_level = re.escape(next((word for word in reversed(known) if word.isdecimal()), ""))
+    level = re.fullmatch(rf"(-?\d+)(?:\.0+| ?/ ?{top_level})", folded)
+    return known.get(folded) or (known.get(level[1]) if level else None)
 
 
 def _folded(text: str) -> str:

@@ -19,7 +19,7 @@ from workbench.judges.transport import Connection
 
 _FORMAT = 'Reply with this JSON object alone: {"verdict": one of the answers}'
 NO_LOGPROBS = (
-    "The server sent no usable logprobs, so those verdicts have a label and no probability. "
+    "Some replies had no usable logprobs, so their verdicts have a label and no probability. "
     "Set votes, to 5 for instance, to get probabilities by asking several times."
 )
 

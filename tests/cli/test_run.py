@@ -1,0 +1,151 @@
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from tests.support.judge_server import JudgeServer, Reply, system_one
+from tests.support.studies import make_study, numbered_items
+from workbench.domain.errors import WorkbenchError
+from workbench.workflows.judging.files import load_judge_file, read_uploaded_judge
+
+ITEMS = 120
+
+
+@pytest.fixture
+def judge_server(sqlite_owner, tmp_path):
+    make_study(sqlite_owner, study_items=numbered_items(ITEMS))
+    with JudgeServer(system_one(delay=0.05)) as server:
+        settings = (
+            f'name = "jev"\nkind = "system_one"\nbase_url = "{server.url}"\nconcurrency = 4\n'
+        )
+        (tmp_path / "jev.toml").write_text(settings)
+        yield server
+
+
+@pytest.fixture
+def start_run(sqlite_path, tmp_path):
+    command = ["-m", "workbench", "--db", sqlite_path, "run", "study", "--judge-file", "jev.toml"]
+    started = []
+
+    def start():
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen([sys.executable, *command], cwd=tmp_path, **pipes))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def saved_outputs(sqlite_path):
+    query = "SELECT content ->> 'output' FROM verdict JOIN item ON item.id = item_id"
+    with closing(sqlite3.connect(sqlite_path)) as database:
+        return [output for (output,) in database.execute(query)]
+
+
+def asked(server):
+    return Counter(request.body["state"]["output"] for request in server.received)
+
+
+def wait_until_saved(sqlite_path, count):
+    deadline = time.monotonic() + 120
+    while len(saved_outputs(sqlite_path)) < count:
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_run_killed_half_way_ends_with_one_verdict_an_item(
+    judge_server, start_run, cli, sqlite_path
+):
+    answer = judge_server.script
+    judge_server.script = lambda r: (
+        answer(r) if len(judge_server.received) <= 60 else Reply(delay=60)
+    )
+    process = start_run()
+    wait_until_saved(sqlite_path, 50)
+    process.kill()
+    process.wait()
+    before = saved_outputs(sqlite_path)
+    assert len(before) <= 60
+
+    judge_server.script = system_one()
+    result = cli("run", "study", "--judge-file", "jev.toml")
+    assert result.stdout.endswith(f": {ITEMS} verdicts: {ITEMS} answered.\n")
+    assert sorted(saved_outputs(sqlite_path)) == sorted(
+        item.output for item in numbered_items(ITEMS)
+    )
+    assert {asked(judge_server)[output] for output in before} == {1}
+
+
+def test_two_processes_do_not_both_do_the_run(judge_server, start_run, sqlite_path):
+    processes = [start_run(), start_run()]
+    messages = "".join(process.communicate()[1] for process in processes)
+    assert set(asked(judge_server).values()) == {1}
+    assert len(saved_outputs(sqlite_path)) == ITEMS
+    assert 0 in [process.returncode for process in processes]
+    assert "Traceback" not in messages
+
+
+def test_ctrl_c_saves_the_calls_in_flight(judge_server, start_run, sqlite_path):
+    judge_server.script = system_one(delay=0.4)
+    process = start_run()
+    wait_until_saved(sqlite_path, 1)
+    process.send_signal(signal.SIGINT)
+    assert "The run was cancelled." in process.communicate()[1]
+    assert process.returncode == 2
+    assert sorted(saved_outputs(sqlite_path)) == sorted(asked(judge_server))
+
+
+def test_a_dry_run_counts_the_calls_and_makes_none(judge_server, cli):
+    result = cli("run", "study", "--judge-file", "jev.toml", "--repeats", 2, "--dry-run")
+    assert result.stdout == "The run will take 240 calls for 240 verdicts.\n"
+    assert judge_server.received == []
+
+
+def test_a_bad_key_exits_2_and_is_written_nowhere(judge_server, cli, tmp_path):
+    key = "sk-made-up-for-this-test"
+    judge_server.script = lambda _: Reply({"error": f"\x1b[2J{key} is wrong"}, 401)
+    with (tmp_path / "jev.toml").open("a") as file:
+        file.write('api_key_env = "MY_KEY"')
+    result = cli("run", "study", "--judge-file", "jev.toml", expect=2, env={"MY_KEY": key})
+    assert "[key] is wrong" in result.stderr and "\x1b" not in result.stderr
+    assert not any(key.encode() in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_python_runs_from_a_named_file_and_never_from_an_upload(judge_server, cli, tmp_path):
+    folder = tmp_path / "judges"
+    folder.mkdir()
+    (folder / "limits.py").write_text("LONGEST = 9")
+    (folder / "mine.py").write_text(
+        "from limits import LONGEST\ndef grade(item, _): return len(item['output']) <= LONGEST"
+    )
+    (folder / "mine.toml").write_text('name = "mine"\nkind = "python"\nfunction = "mine.py:grade"')
+    assert f"{ITEMS} answered" in cli("run", "study", "--judge-file", "judges/mine.toml").stdout
+    with pytest.raises(WorkbenchError, match="command line"):
+        read_uploaded_judge((folder / "mine.toml").read_bytes(), "mine.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_judge_file_saved_on_windows_is_the_same_judge(tmp_path, encoding):
+    path = tmp_path / "judge.toml"
+    path.write_bytes('name = "negação"\r\nkind = "one_of"\r\nvalues = ["não"]\r\n'.encode(encoding))
+    judge = load_judge_file(path)
+    assert (judge.name, judge.values) == ("negação", ["não"])
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [(None, "Cannot read"), ("name = jev", "not valid TOML"), ("#" * 2_000_000, "over 1 MB")],
+    ids=["absent", "unquoted", "huge"],
+)
+def test_a_judge_file_that_cannot_be_read_is_named(tmp_path, content, said):
+    if content:
+        (tmp_path / "judge.toml").write_text(content)
+    with pytest.raises(WorkbenchError, match=said):
+        load_judge_file(tmp_path / "judge.toml")

@@ -1,0 +1,8 @@
+import pytest
+
+from workbench.judges import transport
+
+
+@pytest.fixture(autouse=True)
+def no_backoff(monkeypatch):
+    monkeypatch.setattr(transport, "BACKOFF", lambda _: 0)
