@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli.common import StudyName, open_study, say
+from workbench.cli.terminal import printable
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.policy import DEFAULT_CONFIDENCE, DEFAULT_MAX_ERROR, Limits, Zone
@@ -141,4 +142,4 @@ def _as_text(choice: "Choice", notice: str) -> str:
         zones,
         [about, *choice.notes, *filter(None, [notice])],
     ]
-    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if lines)

@@ -9,6 +9,7 @@ from workbench.workflows.thresholds import Analysis
 from workbench.workflows.thresholds.wording import exact_percent, terms_for
 
 _COLOURS = {Zone.ACCEPT: palette.PASS, Zone.REJECT: palette.FAIL}
+_FEW = 12
 _HOVER = (
     "Threshold %{x:.4~g}<br>%{customdata[0]:.0%} of all items<br>"
     "%{customdata[1]:,} errors in %{customdata[2]:,}: %{y:.1%}<extra></extra>"
@@ -27,13 +28,13 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             x=tested["threshold"],
             y=tested["bound"],
             name="Upper bound",
-            mode="lines" if len(tested) > 1 else "markers",
+            mode="lines" if len(tested) > _FEW else "markers",
             line={"color": charts.faded(colour, 0.75), "width": 1.5},
             marker={"symbol": "line-ew-open", "size": 14},
             hovertemplate="At most %{y:.1%}<extra></extra>",
         )
     certified = tested["certified"] & (not analysis.barred)
-    size = 6 if len(tested) > 30 else 10
+    size = 6 if len(tested) > _FEW else 10
     for name, rows, marker in (
         ("Not certified", tested[~certified], {"color": palette.REVIEW, "symbol": "circle-open"}),
         ("Certified", tested[certified], {"color": colour}),
@@ -60,7 +61,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             line={"color": colour, "width": 2},
         )
     # The bound of a tiny zone is near 100%, and would flatten the part that matters.
-    top = min(1.03, 1.1 * max([3 * limit, *tested["rate"].quantile([0.9]).dropna()]))
+    top = min(1.03, 1.2 * max([2.5 * limit, *tested["rate"]]))
     chart.update_yaxes(tickformat=".0%", range=[-0.03 * top, top])
     if analysis.basis is Basis.LABEL:
         names = ["0 (tie)", "1 (winner)"] if len(analysis.sides) == 1 else ["0 (fail)", "1 (pass)"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ from workbench.workflows.bias.finding import Finding
 from workbench.workflows.bias.position import position_bias
 from workbench.workflows.evidence import Judged, load_judged
 
-Lengths = Mapping[int, tuple[int, int]]
+Lengths = Mapping[Any, tuple[int, int]]
 _TITLES = {"position": "Position", "verbosity": "Length", "self_preference": "Self-preference"}
 
 
