@@ -3,8 +3,9 @@ import streamlit as st
 from workbench.domain.phrases import counted
 from workbench.web import navigation, text, visit
 from workbench.web.views.sample import draws_tables, sample_form
+from workbench.web.views.thresholds.planner import show_planner
 from workbench.workflows.sampling import discard_sample, summarise_sample
-from workbench.workflows.studies import set_hand_picked
+from workbench.workflows.studies import configure
 
 st.title("Sample")
 access = visit.access()
@@ -37,6 +38,9 @@ if not summary.draws or summary.size < summary.pool:
     st.subheader("Top up" if summary.draws else "Draw a sample")
     sample_form(summary)
 
+with st.expander("How many labels will I need?"):
+    show_planner()
+
 st.subheader("Where the items came from")
 was_hand_picked = access.study().hand_picked
 hand_picked = st.toggle("These items were picked by hand", was_hand_picked)
@@ -45,7 +49,7 @@ text.aside(
     "so they earn no certified threshold."
 )
 if hand_picked != was_hand_picked:
-    set_hand_picked(access, hand_picked)
+    configure(access, hand_picked=hand_picked)
     visit.finish_with("Saved.")
 
 navigation.link_to("team", "Invite annotators")

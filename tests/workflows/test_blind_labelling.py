@@ -29,7 +29,7 @@ from workbench.domain.study import Role
 from workbench.store.queue import CLAIM, CLAIM_LIFETIME
 from workbench.workflows import invites
 from workbench.workflows.labelling import blind
-from workbench.workflows.studies import set_labelling
+from workbench.workflows.studies import configure
 
 
 def labels_an_item(study):
@@ -57,7 +57,7 @@ def test_people_overlap_long_before_a_large_sample_is_finished(sqlite_owner):
 @pytest.mark.parametrize("seats", [1, 2, 3])
 def test_people_working_at_once_fill_each_seat_exactly(owner, seats):
     study = make_study(owner, study_items=numbered_items(25))
-    set_labelling(study, annotators_per_item=seats)
+    configure(study, annotators_per_item=seats)
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(label_everything, [join(study, f"person-{n}") for n in range(5)]))
     assert labels_an_item(study) == {f"i{n}": seats for n in range(25)}
@@ -66,7 +66,7 @@ def test_people_working_at_once_fill_each_seat_exactly(owner, seats):
 @pytest.mark.parametrize("how", ["revoked", "walked away"])
 def test_the_open_item_of_someone_who_leaves_goes_to_another(owner, how):
     study = make_study(owner, study_items=numbered_items(3))
-    set_labelling(study, annotators_per_item=1)
+    configure(study, annotators_per_item=1)
     left_open = blind.next_card(join(study, "leaver"))
     stayer = join(study, "stayer")
     assert output_of(left_open) not in label_everything(stayer)
@@ -80,7 +80,7 @@ def test_the_open_item_of_someone_who_leaves_goes_to_another(owner, how):
 
 def test_an_item_that_someone_could_not_tell_goes_to_another(owner):
     study = make_study(owner, study_items=numbered_items(1))
-    set_labelling(study, annotators_per_item=1)
+    configure(study, annotators_per_item=1)
     first = join(study, "first")
     skip = submission(blind.next_card(first), None, "skipped", note="Needs a lawyer")
     assert blind.submit(first, skip) is None
@@ -160,7 +160,7 @@ def test_a_pair_is_shown_either_way_round_and_stored_by_its_own_names(owner):
 def test_a_card_holds_only_the_metadata_that_the_lead_shows(owner):
     item = Item("secret-id", output="", system="secret-bot", metadata={"secret": 1, "tier": 0})
     study = make_study(owner, study_items=[item])
-    set_labelling(study, annotators_per_item=2, shown_metadata=["tier"])
+    configure(study, annotators_per_item=2, shown_metadata=["tier"])
     card = blind.next_card(join(study, "first"))
     assert [(each.title, each.passages[0].text) for each in card.sections] == [("tier", "0")]
     assert "secret" not in str(asdict(card))

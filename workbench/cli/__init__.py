@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import files, judges, report, serving, studies, thresholds
+from workbench.cli import files, judges, regression, report, serving, studies, thresholds, triage
 from workbench.cli.common import EXIT_BAD_INPUT, say
 from workbench.domain.errors import WorkbenchError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for module in (serving, studies, files, judges, report, thresholds):
+for module in (serving, studies, files, judges, report, thresholds, regression, triage):
     app.add_typer(module.commands)
 
 

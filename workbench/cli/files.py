@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.common import StudyName, open_study, say
+from workbench.cli.common import StudyName, open_study, pairs_of, say
 from workbench.domain.errors import WorkbenchError
 from workbench.formats.paths import read_file, replacing
 from workbench.formats.roles import Holds
@@ -75,9 +75,9 @@ def import_(
     if final and what is not What.LABELS:
         raise WorkbenchError("--final marks labels as adjudicated. Use it with `import labels`.")
     choices = Choices(
-        columns=_pairs("--map", columns),
-        constants=_pairs("--set", constants),
-        read_as=_pairs("--read-as", read_as),
+        columns=pairs_of("--map", columns),
+        constants=pairs_of("--set", constants),
+        read_as=pairs_of("--read-as", read_as),
         sheet=sheet,
     )
     access, content = open_study(context, study), read_file(file)
@@ -140,14 +140,3 @@ def delete(
             confirmation = ""
     delete_study(access, confirmation)
     say(f'Deleted "{study}".')
-
-
-def _pairs(option: str, given: _Pairs) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for entry in given or ():
-        key, equals, value = (part.strip() for part in entry.partition("="))
-        if not key or not equals:
-            raise WorkbenchError(f'{option} takes two parts joined by "=", and "{entry}" has one.')
-        if pairs.setdefault(key, value) != value:
-            raise WorkbenchError(f'{option} names "{key}" twice. Give it once.')
-    return pairs

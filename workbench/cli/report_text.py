@@ -1,6 +1,5 @@
 """The report in a terminal."""
 
-
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable

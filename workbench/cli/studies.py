@@ -7,15 +7,15 @@ import typer
 
 from workbench.cli.common import StudyName, open_study, owner, say
 from workbench.cli.serving import DEFAULT_PORT, LOOPBACK
+from workbench.cli.terminal import printable
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted
 from workbench.domain.sample import Method, SampleDesign
 from workbench.domain.study import Role
+from workbench.formats.paths import read_file
 
 commands = typer.Typer()
-RubricFile = Annotated[
-    Path, typer.Option(exists=True, dir_okay=False, help="The criteria, in TOML or JSON.")
-]
+RubricFile = Annotated[Path, typer.Option(metavar="FILE", help="The criteria, in TOML or JSON.")]
 PersonName = Annotated[str, typer.Argument(metavar="NAME", help="The name on their labels.")]
 
 
@@ -29,7 +29,7 @@ def create(
     from workbench.formats.rubric_file import read_rubric
     from workbench.workflows.studies import create_study
 
-    criteria = read_rubric(rubric.read_bytes(), rubric.name)
+    criteria = read_rubric(read_file(rubric), rubric.name)
     create_study(owner(context), study, criteria)
     say(f'Created "{study}" with {counted(len(criteria), "criterion", "criteria")}.')
 
@@ -47,10 +47,48 @@ def revise(
     from workbench.formats.rubric_file import read_rubric
     from workbench.workflows.rubric import revise_criteria
 
-    criteria = read_rubric(rubric.read_bytes(), rubric.name)
+    criteria = read_rubric(read_file(rubric), rubric.name)
     changed = revise_criteria(open_study(context, study), criteria, same_meaning=typo)
     saved = [f'Saved "{criterion.name}" as version {criterion.version}.' for criterion in changed]
     say("\n".join(saved) or "Nothing has changed.")
+
+
+@commands.command()
+def configure(
+    context: typer.Context,
+    study: StudyName,
+    annotators_per_item: Annotated[
+        int | None, typer.Option(metavar="N", help="How many people label each item.")
+    ] = None,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help='Metadata that people and judges see; "" for none.'),
+    ] = None,
+    hand_picked: Annotated[
+        bool | None, typer.Option(help="Whether the items are not a random sample.")
+    ] = None,
+    high_stakes: Annotated[
+        bool | None, typer.Option(help="Whether a policy may only order the review queue.")
+    ] = None,
+) -> None:
+    """Change a study's settings, and print them."""
+    from workbench.workflows import studies
+
+    access = open_study(context, study)
+    studies.configure(
+        access,
+        annotators_per_item=annotators_per_item,
+        shown_metadata=None if show is None else list(filter(None, show)),
+        hand_picked=hand_picked,
+        high_stakes=high_stakes,
+    )
+    now = access.study()
+    typer.echo(
+        f"Annotators for each item: {now.annotators_per_item}\n"
+        f"Metadata shown: {printable(', '.join(now.shown_metadata)) or 'none'}\n"
+        f"Hand-picked: {'yes' if now.hand_picked else 'no'}\n"
+        f"High stakes: {'yes' if now.high_stakes else 'no'}"
+    )
 
 
 @commands.command()

@@ -1,6 +1,7 @@
 """Numbers as they are written in sentences, the same in the app, the terminal and files."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 
 from workbench.domain.estimate import Estimate
 
@@ -17,6 +18,10 @@ def percent(share: float) -> str:
     if 0.999 < share < 1:
         return ">99.9%"
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def moment(when: datetime) -> str:
+    return f"{when.astimezone(UTC):%d %b %Y, %H:%M} UTC"
 
 
 def decimal(value: float) -> str:

@@ -56,6 +56,14 @@ class Criterion:
         """Changes with any of the text, and with what passes."""
         return fingerprint([self.kind, self.question, list(self.answers.items()), self.passing])
 
+    def takes_same_answers(self, revised: "Criterion") -> bool:
+        """Whether labels and verdicts on this text can be read as answers to the revised one."""
+        # A stored probability is P(a passing answer), so it would silently change its meaning.
+        same_passing = not self.passing or set(self.passing) == set(revised.passing)
+        return (
+            self.kind is revised.kind and set(self.labels) == set(revised.labels) and same_passing
+        )
+
     @classmethod
     def from_spec(cls, name: str, spec: Mapping[str, Any], version: int = 1) -> Self:
         """Read one `[criteria.NAME]` table of a rubric file."""

@@ -28,6 +28,8 @@ class Study:
     """Shown on every page and report, such as a warning that the data is synthetic."""
     annotators_per_item: int
     hand_picked: bool
+    high_stakes: bool
+    """A policy may then only order the review queue, and decides nothing alone."""
     shown_metadata: tuple[str, ...]
     """The metadata columns that annotators and judges may see."""
     revision: int

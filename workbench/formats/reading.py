@@ -4,12 +4,14 @@ Each function raises `FileProblemsError`, which lists all that is wrong, or give
 """
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from workbench.domain.item import Item
 from workbench.domain.label import Label
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import lay_out
+from workbench.formats.paths import read_file
 from workbench.formats.records.items import item_rows
 from workbench.formats.records.labels import label_rows
 from workbench.formats.records.mapping import Choices, Part
@@ -24,6 +26,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = "bytes | pd.DataFrame"
+
+
+def named_source(given: "Path | pd.DataFrame", name: str) -> tuple[Source, str]:
+    """A file's bytes and its own name, or a DataFrame and `name`."""
+    return (read_file(given), given.name) if isinstance(given, Path) else (given, name)
 
 
 def read_items(source: Source, name: str, choices: Choices | None = None) -> list[Item]:

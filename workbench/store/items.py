@@ -1,6 +1,7 @@
 """Queries on items. A `row id` is the database's key; `Item.id` is the one that users know."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, func, select, true, update
@@ -8,7 +9,15 @@ from sqlmodel import Session
 
 from workbench.domain.hashing import shuffle_key
 from workbench.domain.item import Item
-from workbench.store.bulk import BATCH_SIZE, batches, frame, insert_new, table_of
+from workbench.store.bulk import (
+    BATCH_SIZE,
+    batches,
+    boolean_values,
+    frame,
+    insert_columns,
+    json_text,
+    table_of,
+)
 from workbench.store.tables.items import DrawRow, ItemRow
 
 if TYPE_CHECKING:
@@ -23,7 +32,21 @@ _PLAIN = ("system", "system_a", "system_b", "group", "weight")
 def add_items(session: Session, study_id: int, items: Iterable[Item]) -> int:
     """Store the items whose ids are new. Once a sample is drawn, they only join the pool."""
     in_sample = not has_draws(session, study_id)
-    return insert_new(session, ItemRow, (_row(study_id, item, in_sample) for item in items))
+    return sum(
+        insert_columns(session, ItemRow, _columns(session, study_id, batch, in_sample))
+        for batch in batches(items)
+    )
+
+
+def add_triaged_items(
+    session: Session, study_id: int, triage_id: int, items: Iterable[Item]
+) -> list[int]:
+    """Store new outputs apart from the pool, and return their row ids in the same order."""
+    for batch in batches(items):
+        columns = _columns(session, study_id, batch, in_sample=False)
+        insert_columns(session, ItemRow, columns | {"triage_id": [triage_id] * len(batch)})
+    query = select(ITEM.c.id).where(ITEM.c.triage_id == triage_id).order_by(ITEM.c.id)
+    return list(session.scalars(query))
 
 
 def has_draws(session: Session, study_id: int) -> bool:
@@ -123,20 +146,28 @@ def metadata_columns(session: Session, study_id: int) -> list[str]:
 
 
 def in_study(study_id: int, sample_only: bool = False) -> list[ColumnElement[bool]]:
-    return [ITEM.c.study_id == study_id, *([ITEM.c.in_sample == true()] if sample_only else [])]
+    """The study's pool, or its sample. Triaged outputs are in neither."""
+    part = ITEM.c.in_sample == true() if sample_only else ITEM.c.triage_id.is_(None)
+    return [ITEM.c.study_id == study_id, part]
 
 
-def _row(study_id: int, item: Item, in_sample: bool) -> dict[str, Any]:
+def _columns(
+    session: Session, study_id: int, items: list[Item], in_sample: bool
+) -> dict[str, list[Any]]:
+    contents = (
+        {role: text for role, text in zip(_CONTENT, texts, strict=True) if text is not None}
+        for texts in map(attrgetter(*_CONTENT), items)
+    )
     return {
-        "study_id": study_id,
-        "external_id": item.id,
-        "shuffle_key": shuffle_key(item.id),
-        "is_pair": item.is_pair,
-        "in_sample": in_sample,
-        "held_out": False,
-        "extra": item.metadata,
-        "content": {role: text for role in _CONTENT if (text := getattr(item, role)) is not None},
-        **{role: getattr(item, role) for role in _PLAIN},
+        "study_id": [study_id] * len(items),
+        "external_id": [item.id for item in items],
+        "shuffle_key": [shuffle_key(item.id) for item in items],
+        "is_pair": boolean_values(session, [item.is_pair for item in items]),
+        "in_sample": boolean_values(session, [in_sample] * len(items)),
+        "held_out": boolean_values(session, [False] * len(items)),
+        "extra": [json_text(item.metadata) for item in items],
+        "content": list(map(json_text, contents)),
+        **{role: list(map(attrgetter(role), items)) for role in _PLAIN},
     }
 
 

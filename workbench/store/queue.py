@@ -2,6 +2,7 @@
 
 An item has `annotators_per_item` seats for each criterion. An annotator's answer fills one, and
 an open item holds one for a while. Nothing is assigned in advance, so nothing can be stranded.
+A triaged output that awaits review has one seat, which anyone can fill.
 """
 
 from collections.abc import Mapping
@@ -20,6 +21,8 @@ from sqlalchemy import (
     insert,
     or_,
     select,
+    true,
+    update,
 )
 from sqlmodel import Session
 
@@ -31,6 +34,7 @@ from workbench.store.items import ITEM, in_study
 from workbench.store.labels import LABEL
 from workbench.store.tables.base import now
 from workbench.store.tables.labels import ClaimRow
+from workbench.store.triages import DECISION
 
 CLAIM = table_of(ClaimRow)
 CLAIM_LIFETIME = timedelta(minutes=10)
@@ -66,17 +70,36 @@ class Queue:
         )
         return [(row.id, row.shuffle_key) for row in self.session.connection().execute(query)]
 
+    def next_review(self) -> int | None:
+        """The first triaged output that needs an answer, and that nobody else has open."""
+        held = exists().where(CLAIM.c.item_id == ITEM.c.id, *self._others_claims())
+        query = select(ITEM.c.id).where(*self._open_reviews(), ~held)
+        return self.session.scalar(query.order_by(DECISION.c.queue_rank).limit(1))
+
     def open_criteria(self, item_id: int) -> list[int]:
         """The criteria on which one item still wants this person's answer."""
-        query = select(ITEM.c.in_sample, *(self._needs(key, 0) for key in self.criteria))
-        in_sample, *needs = (
-            self.session.connection().execute(query.where(ITEM.c.id == item_id)).one()
+        is_review = ITEM.c.triage_id.is_not(None)
+        wanted = (
+            (ITEM.c.in_sample & self._needs(key, 0)) | (is_review & self._needs_review(key))
+            for key in self.criteria
         )
-        return [key for key, need in zip(self.criteria, needs, strict=True) if need and in_sample]
+        query = select(ITEM.c.id, *wanted).where(ITEM.c.id == item_id)
+        _, *needs = self.session.connection().execute(query).one()
+        return [key for key, need in zip(self.criteria, needs, strict=True) if need]
+
+    def update_review(self, item_id: int) -> None:
+        """Close a triaged output once it has all its answers, and reopen it after an undo."""
+        if self.session.scalar(select(DECISION.c.queue_rank).filter_by(item_id=item_id)) is None:
+            return
+        lacking = or_(false(), *(self._applies(k) & ~_is_answered(k) for k in self.criteria))
+        is_open = self.session.scalar(select(lacking).where(ITEM.c.id == item_id))
+        change = update(DECISION).filter_by(item_id=item_id).values(is_open=is_open)
+        self.session.connection().execute(change)
 
     def count_open(self) -> int:
         """About how many items are open to this person: exact unless criteria are uneven."""
-        return max(map(self._count_open, self.criteria), default=0)
+        reviews = self.session.scalar(select(func.count()).where(*self._open_reviews())) or 0
+        return reviews + max(map(self._count_open, self.criteria), default=0)
 
     def count_others_at_work(self) -> int:
         return self.session.scalar(select(func.count()).where(*self._others_claims())) or 0
@@ -96,13 +119,23 @@ class Queue:
         )
 
     def _needs(self, criterion_id: int, held: ColumnElement[int] | int) -> ColumnElement[bool]:
-        here = and_(LABEL.c.item_id == ITEM.c.id, LABEL.c.criterion_id == criterion_id)
-        filled = select(func.count()).where(here, _FILLS_SEAT).scalar_subquery()
-        return and_(
-            self._applies(criterion_id),
-            ~exists().where(here, _RESPONSE, LABEL.c.annotator == self.annotator),
-            filled + held < self.study.annotators_per_item,
-        )
+        filled = select(func.count()).where(_on(criterion_id), _FILLS_SEAT).scalar_subquery()
+        return self._is_new_to_them(criterion_id) & (filled + held < self.study.annotators_per_item)
+
+    def _needs_review(self, criterion_id: int) -> ColumnElement[bool]:
+        return self._is_new_to_them(criterion_id) & ~_is_answered(criterion_id)
+
+    def _is_new_to_them(self, criterion_id: int) -> ColumnElement[bool]:
+        theirs = exists().where(_on(criterion_id), _RESPONSE, LABEL.c.annotator == self.annotator)
+        return self._applies(criterion_id) & ~theirs
+
+    def _open_reviews(self) -> list[ColumnElement[bool]]:
+        return [
+            DECISION.c.study_id == self.study.id,
+            DECISION.c.is_open == true(),
+            DECISION.c.item_id == ITEM.c.id,
+            or_(false(), *map(self._needs_review, self.criteria)),
+        ]
 
     def _count_open(self, criterion_id: int) -> int:
         # Counting the closed items reads only the labels, however large the sample is.
@@ -134,6 +167,14 @@ class Queue:
         ]
 
 
+def _on(criterion_id: int) -> ColumnElement[bool]:
+    return and_(LABEL.c.item_id == ITEM.c.id, LABEL.c.criterion_id == criterion_id)
+
+
+def _is_answered(criterion_id: int) -> ColumnElement[bool]:
+    return exists().where(_on(criterion_id), _RESPONSE, LABEL.c.status == LabelStatus.ANSWERED)
+
+
 def release(session: Session, study_id: int, annotator: str) -> None:
     held = delete(CLAIM).where(CLAIM.c.study_id == study_id, CLAIM.c.annotator == annotator)
     session.connection().execute(held)
@@ -142,6 +183,8 @@ def release(session: Session, study_id: int, annotator: str) -> None:
 def item_with_key(session: Session, study_id: int, shuffle_key: int) -> int | None:
     # Naming both values of `in_sample` lets the queue's index answer this.
     query = select(ITEM.c.id).where(
-        *in_study(study_id), ITEM.c.in_sample.in_([True, False]), ITEM.c.shuffle_key == shuffle_key
+        ITEM.c.study_id == study_id,
+        ITEM.c.in_sample.in_([True, False]),
+        ITEM.c.shuffle_key == shuffle_key,
     )
     return session.scalar(query)

@@ -72,7 +72,9 @@ def labelled_since_first_draw(session: Session, study_id: int) -> bool:
 
 def labelled_outside_sample(session: Session, criterion_id: int) -> list[int]:
     query = select(LABEL.c.item_id).join(ITEM).where(LABEL.c.criterion_id == criterion_id)
-    return list(session.scalars(query.where(~ITEM.c.in_sample).distinct()))
+    return list(
+        session.scalars(query.where(~ITEM.c.in_sample, ITEM.c.triage_id.is_(None)).distinct())
+    )
 
 
 def strata_counts(session: Session, study_id: int) -> "pd.DataFrame":

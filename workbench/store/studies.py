@@ -40,6 +40,7 @@ def _study(row: StudyRow) -> Study:
         notice=row.notice,
         annotators_per_item=row.annotators_per_item,
         hand_picked=row.hand_picked,
+        high_stakes=row.high_stakes,
         shown_metadata=tuple(row.shown_metadata),
         revision=row.revision,
     )

@@ -15,9 +15,7 @@ _STYLES = Path(__file__).parent / "assets" / "app.css"
 
 def run_page(owner: Caller) -> None:
     # An emoji, because a named icon would be fetched from another site.
-    st.set_page_config(
-        "Judge Workbench", "⚖️", layout="wide", initial_sidebar_state=230
-    )
+    st.set_page_config("Judge Workbench", "⚖️", layout="wide", initial_sidebar_state=230)
     st.html(_STYLES)
     caller = caller_from(owner, st.context.cookies)
     try:

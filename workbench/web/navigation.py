@@ -31,6 +31,8 @@ _PAGES = {
     "groups": _Entry("Judges", "Groups", "format_list_numbered"),
     "compare": _Entry("Judges", "Compare", "compare_arrows"),
     "thresholds": _Entry("Decide", "Thresholds", "tune"),
+    "regression": _Entry("Decide", "Regression sets", "ac_unit"),
+    "triage": _Entry("Decide", "Triage", "call_split"),
 }
 
 
@@ -55,8 +57,6 @@ def navigate(person: Person, *, has_study: bool) -> Page:
         return st.navigation([page("label", default=True)], position="hidden")
     sections: dict[str, list[Page]] = {}
     for name, entry in _PAGES.items():
-        if not (bundled_path("pages") / f"{name}.py").exists():
-            continue
         if person == OWNER if name == "new_study" else has_study or name == "home":
             sections.setdefault(entry.section, []).append(page(name))
     return st.navigation(sections, expanded=True)

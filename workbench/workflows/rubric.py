@@ -80,7 +80,7 @@ def _revise(
         if revised.fingerprint == old.fingerprint:
             return None
         in_use = criteria.is_in_use(session, study_id, key)
-        if in_use and same_meaning and not _takes_same_answers(old, revised):
+        if in_use and same_meaning and not old.takes_same_answers(revised):
             raise WorkbenchError(
                 f'The answers to "{old.name}", or which of them pass, have changed. '
                 "That is more than a typo, so save it as a new version."
@@ -89,9 +89,3 @@ def _revise(
             criteria.reword(session, key, revised)
             return revised
     return replace(revised, version=criteria.add_version(session, study_id, revised))
-
-
-def _takes_same_answers(old: Criterion, new: Criterion) -> bool:
-    # A stored probability is P(a passing answer), so it would silently change its meaning.
-    same_passing = not old.passing or set(old.passing) == set(new.passing)
-    return old.kind is new.kind and set(old.labels) == set(new.labels) and same_passing

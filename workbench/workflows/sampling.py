@@ -11,6 +11,7 @@ from workbench.domain.sample import Draw, Method, SampleDesign
 from workbench.stats.sampling import allocate, draw_within
 from workbench.store import criteria, items, samples
 from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence.frames import clusters
 from workbench.workflows.strata import HARD, strata_of
 
 HARD_OVERSAMPLING = 4
@@ -123,8 +124,7 @@ def _draw_groups(
 ) -> tuple[pd.Index, dict[str, float]]:
     if free["group"].isna().all():
         raise WorkbenchError("The items have no groups. Import them with a group column first.")
-    named = pd.factorize(free["group"])[0]
-    groups, distinct = pd.factorize(np.where(named < 0, -1 - np.arange(len(free)), named))
+    groups, distinct = pd.factorize(clusters(free["group"]))
     # The number of groups is fixed first: stopping at a count of items would favour large ones.
     count = max(1, round(wanted * len(distinct) / len(free)))
     chosen = rng.choice(len(distinct), count, replace=False)

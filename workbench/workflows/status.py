@@ -7,6 +7,7 @@ from workbench.domain.study import Role
 from workbench.store import criteria, invites, items
 from workbench.store.judged import judges_on
 from workbench.store.policies import all_policies
+from workbench.store.regression_sets import all_sets
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.labelling.standing import LabellingProgress, labelling_progress
 
@@ -49,6 +50,7 @@ def study_status(access: StudyAccess) -> Status:
         labelling = labelling_progress(transaction)
         judges = sorted({j.name for key in current for j in judges_on(session, study.id, key)})
         policies = len(all_policies(session, study.id))
+        frozen = len(all_sets(session, study.id))
     steps = [
         _step("Items", "data", pool, f"{counted(pool, 'item')} loaded.", "Upload the outputs"),
         _step("Criteria", "criteria", len(rubric), f"{', '.join(rubric)}.", "Write the criteria"),
@@ -68,6 +70,13 @@ def study_status(access: StudyAccess) -> Status:
             f"{counted(policies, 'policy', 'policies')} saved.",
             "See where the judge agrees, then choose thresholds",
         ),
+        _step(
+            "Regression set",
+            "regression",
+            frozen,
+            f"{counted(frozen, 'set')} frozen.",
+            "Freeze a regression set",
+        ),
     ]
     return Status(steps, labelling)
 
@@ -77,6 +86,7 @@ _NOTHING_YET = {
     "Criteria": "There are no criteria yet.",
     "Judges": "No judge has answered yet.",
     "Thresholds": "No policy is saved yet.",
+    "Regression set": "Nothing is frozen yet.",
 }
 
 

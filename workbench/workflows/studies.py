@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from sqlmodel import Session
+
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.names import clean_name
 from workbench.domain.rubric import Criterion
@@ -14,34 +16,47 @@ MAX_ANNOTATORS_PER_ITEM = 20
 def create_study(
     caller: Caller, name: str, rubric: Iterable[Criterion] = (), notice: str = ""
 ) -> StudyAccess:
-    name = clean_name(name, "a study")
     with caller.write_as_owner() as session:
-        if any(study.name == name for study in studies.all_studies(session)):
-            raise WorkbenchError(f'There is already a study "{name}". Choose another name.')
-        study_id = studies.add_study(session, name, notice)
-        for criterion in rubric:
-            criteria.add_version(session, study_id, criterion)
-    return StudyAccess(caller, study_id)
+        return StudyAccess(caller, add_study(session, name, rubric, notice))
 
 
-def set_labelling(
-    access: StudyAccess, *, annotators_per_item: int, shown_metadata: Sequence[str] = ()
+def add_study(session: Session, name: str, rubric: Iterable[Criterion], notice: str) -> int:
+    """`create_study`, as part of a larger write."""
+    name = clean_name(name, "a study")
+    if any(study.name == name for study in studies.all_studies(session)):
+        raise WorkbenchError(f'There is already a study "{name}". Choose another name.')
+    study_id = studies.add_study(session, name, notice)
+    for criterion in rubric:
+        criteria.add_version(session, study_id, criterion)
+    return study_id
+
+
+def configure(
+    access: StudyAccess,
+    *,
+    annotators_per_item: int | None = None,
+    shown_metadata: Sequence[str] | None = None,
+    hand_picked: bool | None = None,
+    high_stakes: bool | None = None,
 ) -> None:
-    """Say how many people label each item, and which metadata they and judges see."""
-    if not 1 <= annotators_per_item <= MAX_ANNOTATORS_PER_ITEM:
+    """Change the settings that are given, which `Study` describes."""
+    if annotators_per_item is not None and not 1 <= annotators_per_item <= MAX_ANNOTATORS_PER_ITEM:
         raise WorkbenchError(f"An item can go to 1 to {MAX_ANNOTATORS_PER_ITEM} annotators.")
-    with access.write() as (session, study, _):
-        studies.update_study(
-            session,
-            study.id,
-            annotators_per_item=annotators_per_item,
-            shown_metadata=list(shown_metadata),
-        )
-
-
-def set_hand_picked(access: StudyAccess, hand_picked: bool) -> None:
-    with access.write() as (session, study, _):
-        studies.update_study(session, study.id, hand_picked=hand_picked)
+    settings = {
+        "annotators_per_item": annotators_per_item,
+        "shown_metadata": shown_metadata,
+        "hand_picked": hand_picked,
+        "high_stakes": high_stakes,
+    }
+    if given := {name: value for name, value in settings.items() if value is not None}:
+        with access.write() as (session, study, _):
+            known = [*items.metadata_columns(session, study.id), *study.shown_metadata]
+            if unknown := [column for column in shown_metadata or () if column not in known]:
+                raise WorkbenchError(
+                    f'The items have no column "{unknown[0]}". '
+                    f"They have: {', '.join(known) or 'none'}."
+                )
+            studies.update_study(session, study.id, **given)
 
 
 def metadata_columns(access: StudyAccess) -> list[str]:

@@ -25,6 +25,8 @@ class Choices:
     metadata: Set[str] = frozenset()
     """Columns that play no role, whatever their headers say."""
     sheet: str | None = None
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    """Like `constants`, for roles that no column turns out to play."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ def map_columns(
             columns[role] = found[0]
         elif found:
             ambiguous[role] = found
+    unplayed = set(roles) - {*columns, *constants, *ambiguous}
+    constants |= {role: value for role, value in choices.defaults.items() if role in unplayed}
     if "model" in columns and "judge" not in {*columns, *constants, *ambiguous, *chosen}:
         columns["judge"] = columns["model"]
     return Part(holds, table, columns, constants, choices.read_as, ambiguous)

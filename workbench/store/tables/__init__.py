@@ -2,8 +2,15 @@
 
 from sqlmodel import SQLModel
 
-from workbench.store.tables import items, judges, labels, people, policies, studies
-
-__all__ = ["items", "judges", "labels", "metadata", "people", "policies", "studies"]
+from workbench.store.tables import (  # noqa: F401 (importing a table is what declares it)
+    items,
+    judges,
+    labels,
+    people,
+    policies,
+    regression_sets,
+    studies,
+    triages,
+)
 
 metadata = SQLModel.metadata

@@ -1,9 +1,11 @@
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import JSON, BigInteger, Field, Index, SQLModel, UniqueConstraint
+from sqlmodel import JSON, BigInteger, Field, Index, SQLModel, UniqueConstraint, text
 
 from workbench.store.tables.base import belongs_to, now, row_id
+
+_IS_TRIAGED = text("triage_id IS NOT NULL")
 
 
 class ItemRow(SQLModel, table=True):
@@ -11,6 +13,7 @@ class ItemRow(SQLModel, table=True):
     __table_args__ = (
         UniqueConstraint("study_id", "external_id"),
         Index(None, "study_id", "in_sample", "shuffle_key", "is_pair"),
+        Index(None, "triage_id", sqlite_where=_IS_TRIAGED, postgresql_where=_IS_TRIAGED),
     )
 
     id: int = row_id()
@@ -21,6 +24,8 @@ class ItemRow(SQLModel, table=True):
     """Orders the labelling queue, and stands for the item in an annotator's browser."""
     is_pair: bool
     in_sample: bool
+    triage_id: int | None = belongs_to("triage", default=None)
+    """Set on a new output that a policy has decided. It is in neither the sample nor the pool."""
     sampling_probability: float | None = None
     """The chance that the study's draws picked this item, whether or not they did."""
     stratum: str | None = None

@@ -7,6 +7,7 @@ from workbench.domain.item import as_text
 from workbench.domain.phrases import with_interval
 from workbench.domain.rubric import Criterion, Kind
 from workbench.formats.rubric_file import read_rubric
+from workbench.judges.templates import RUBRIC_TEMPLATES
 from workbench.web import text, visit
 from workbench.web.tables import table
 from workbench.web.views.criterion_form import KIND_TITLES, choose_shape, spec_fields
@@ -41,9 +42,18 @@ def criterion_card(criterion: Criterion) -> None:
 
 
 def new_criterion(key: str) -> None:
-    written, uploaded = st.tabs(["Write one", "From a file"])
+    written, templates, uploaded = st.tabs(["Write one", "From a template", "From a file"])
     with written:
         write_criterion(key)
+    with templates:
+        for template in RUBRIC_TEMPLATES:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                with st.container(gap="xxsmall"):
+                    text.prose(f"{template.title}. {template.purpose}")
+                    text.aside("\n".join(f"{c.name}: {c.question}" for c in template.criteria))
+                if st.button("Use", key=f"{key}_{template.title}"):
+                    with text.errors_shown():
+                        _add(list(template.criteria))
     with uploaded:
         file = st.file_uploader("Rubric file", ["toml", "json"], max_upload_size=1, key=f"{key}_f")
         if file and st.button("Add its criteria", type="primary"):

@@ -89,7 +89,7 @@ def labelling_settings() -> None:
             help="A column that hints at the system or at a verdict would end the blinding.",
         )
         if st.form_submit_button("Save settings"):
-            studies.set_labelling(access, annotators_per_item=count, shown_metadata=shown)
+            studies.configure(access, annotators_per_item=count, shown_metadata=shown)
             visit.finish_with("Settings saved.")
 
 

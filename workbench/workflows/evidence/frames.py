@@ -133,6 +133,7 @@ def judge_answers(
 
     The basis is the one that most answers have, so that thresholds never mix two scales.
     """
+    verdicts = _without_half_judged_pairs(verdicts)
     statuses = {status.value: status for status in Status}
     fields = [_or_none(verdicts[name]) for name in ("label", *_NUMBERS)]
     rows = map(Answer, map(statuses.__getitem__, verdicts["status"].tolist()), *fields)
@@ -150,6 +151,13 @@ def judge_answers(
         "pass_value": np.array([basis and pass_value(a, criterion, basis) for a in answers], float),
     }
     return pd.DataFrame(columns, index=pd.Index(list(said), name="item_id")), basis
+
+
+def _without_half_judged_pairs(verdicts: pd.DataFrame) -> pd.DataFrame:
+    """A judge that sees most pairs in both orders has not yet answered one that it saw once."""
+    orders = verdicts[verdicts["order"].isin(("ab", "ba"))].groupby("item_id")["order"].nunique()
+    once = orders.index[orders == 1]
+    return verdicts[~verdicts["item_id"].isin(once)] if 2 * len(once) < len(orders) else verdicts
 
 
 def _commonest_basis(answers: Sequence[Answer], criterion: Criterion) -> Basis | None:

@@ -31,6 +31,7 @@ def submit(access: StudyAccess, submission: Submission) -> Card | None:
     with access.write(Role.ANNOTATOR) as transaction:
         item_id = record(transaction, submission, final=False)
         queue = _queue(transaction)
+        queue.update_review(item_id)
         claim = queue.claim()
         if submission.status is LabelStatus.WITHDRAWN:
             claim = Claim(item_id, min(submission.item, claim.resume_from if claim else 0))
@@ -85,6 +86,8 @@ def _advance(transaction: Transaction, queue: Queue, claim: Claim | None) -> Car
 
 
 def _draw(queue: Queue, start: int) -> Claim | None:
+    if review := queue.next_review():
+        return Claim(review, resume_from=start)
     window = queue.open_items(start, _WINDOW)
     if not window:
         return _draw(queue, 0) if start else None

@@ -1,12 +1,14 @@
 """Where a judge does worst: its agreement for each value of a column."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.estimate import Estimate
 from workbench.stats.kappa import kappa
 from workbench.stats.proportion import proportion
@@ -18,6 +20,7 @@ MAX_SLICES = 30
 FEW_VALUES = 12
 EMPTY, OTHERS = "(empty)", "(rarer values)"
 _RANGES = 5
+_MAX_UNASKED_COLUMNS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,3 +109,14 @@ def _name(value: Any) -> str:
     if isinstance(value, dict | list | bool):
         return json.dumps(value, ensure_ascii=False)
     return EMPTY if pd.isna(value) else str(value)
+
+
+def slicings_of(metadata: pd.DataFrame, wanted: Sequence[str] = ()) -> dict[str, pd.Series]:
+    """The `slice_names` of the wanted columns, or else of a few that have few values."""
+    if unknown := [name for name in wanted if name not in metadata]:
+        raise WorkbenchError(
+            f'The items have no column "{unknown[0]}" to slice by. '
+            f"Their columns: {', '.join(metadata.columns) or 'none'}."
+        )
+    columns = wanted or few_valued(metadata)[:_MAX_UNASKED_COLUMNS]
+    return {name: slice_names(metadata[name]) for name in columns}

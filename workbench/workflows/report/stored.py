@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 from sqlmodel import Session
 
-from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import pick_judge
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
@@ -17,11 +16,9 @@ from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Evidence, read_evidence, read_judged
 from workbench.workflows.report.calibration import DEFAULT_EDGES
 from workbench.workflows.report.decision import JudgeRecord
-from workbench.workflows.report.slices import few_valued, slice_names
+from workbench.workflows.report.slices import slicings_of
 from workbench.workflows.report.whole import Report, build_report
 from workbench.workflows.thresholds import policy_in_force, read_history, read_policies
-
-_MAX_UNASKED_COLUMNS = 4
 
 
 def load_report(
@@ -37,7 +34,7 @@ def load_report(
         rubric = criteria.current_criteria(session, study.id)
         if criterion is not None:
             rubric = dict([pick_criterion(rubric, criterion)])
-        slicings = _slicings(metadata_frame(session, study.id), slice_by)
+        slicings = slicings_of(metadata_frame(session, study.id), slice_by)
         lengths = provenance.output_lengths(session, study.id)
         found = []
         for criterion_id, current in rubric.items():
@@ -85,13 +82,3 @@ def _read_records(
         )
         for name, judge in chosen.items()
     }
-
-
-def _slicings(metadata: pd.DataFrame, wanted: Sequence[str]) -> dict[str, pd.Series]:
-    if unknown := [name for name in wanted if name not in metadata]:
-        raise WorkbenchError(
-            f'The items have no column "{unknown[0]}" to slice by. '
-            f"Their columns: {', '.join(metadata.columns) or 'none'}."
-        )
-    columns = wanted or few_valued(metadata)[:_MAX_UNASKED_COLUMNS]
-    return {name: slice_names(metadata[name]) for name in columns}

@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("notice", sa.Text(), nullable=False),
         sa.Column("annotators_per_item", sa.Integer(), nullable=False),
         sa.Column("hand_picked", sa.Boolean(), nullable=False),
+        sa.Column("high_stakes", sa.Boolean(), nullable=False),
         sa.Column("shown_metadata", sa.JSON(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -69,36 +70,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_invite_study_id"), "invite", ["study_id"], unique=False)
     op.create_table(
-        "item",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("study_id", sa.Integer(), nullable=False),
-        sa.Column("external_id", sa.String(), nullable=False),
-        sa.Column("shuffle_key", sa.BigInteger(), nullable=False),
-        sa.Column("is_pair", sa.Boolean(), nullable=False),
-        sa.Column("in_sample", sa.Boolean(), nullable=False),
-        sa.Column("sampling_probability", sa.Float(), nullable=True),
-        sa.Column("stratum", sa.String(), nullable=True),
-        sa.Column("held_out", sa.Boolean(), nullable=False),
-        sa.Column("group", sa.String(), nullable=True),
-        sa.Column("weight", sa.Float(), nullable=True),
-        sa.Column("system", sa.String(), nullable=True),
-        sa.Column("system_a", sa.String(), nullable=True),
-        sa.Column("system_b", sa.String(), nullable=True),
-        sa.Column("extra", sa.JSON(), nullable=False),
-        sa.Column("content", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["study_id"], ["study.id"], name=op.f("fk_item_study_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_item")),
-        sa.UniqueConstraint("study_id", "external_id", name=op.f("uq_item_study_id_external_id")),
-    )
-    op.create_index(
-        op.f("ix_item_study_id_in_sample_shuffle_key_is_pair"),
-        "item",
-        ["study_id", "in_sample", "shuffle_key", "is_pair"],
-        unique=False,
-    )
-    op.create_table(
         "judge",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -140,6 +111,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("study_id", "judge", name=op.f("pk_provenance")),
     )
     op.create_table(
+        "regression_set",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("sha256", sa.String(), nullable=False),
+        sa.Column("judge", sa.String(), nullable=False),
+        sa.Column("item_count", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["study.id"], name=op.f("fk_regression_set_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_regression_set")),
+        sa.UniqueConstraint("study_id", "sha256", name=op.f("uq_regression_set_study_id_sha256")),
+    )
+    op.create_table(
         "seal",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -152,6 +138,120 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_seal")),
     )
     op.create_index(op.f("ix_seal_study_id"), "seal", ["study_id"], unique=False)
+    op.create_table(
+        "regression_check",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("regression_set_id", sa.Integer(), nullable=False),
+        sa.Column("judge", sa.String(), nullable=False),
+        sa.Column("result", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("candidate", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["regression_set_id"],
+            ["regression_set.id"],
+            name=op.f("fk_regression_check_regression_set_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_regression_check")),
+    )
+    op.create_index(
+        op.f("ix_regression_check_regression_set_id"),
+        "regression_check",
+        ["regression_set_id"],
+        unique=False,
+    )
+    op.create_table(
+        "run",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("repeats", sa.Integer(), nullable=False),
+        sa.Column("whole_pool", sa.Boolean(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("replies", sa.Integer(), nullable=False),
+        sa.Column("seconds", sa.Float(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cost", sa.Float(), nullable=True),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("cancel_requested", sa.Boolean(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("heartbeat_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["judge_id"], ["judge.id"], name=op.f("fk_run_judge_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_run")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_run_judge_id"), "run", ["judge_id"], unique=False)
+    op.create_table(
+        "triage",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("policies", sa.JSON(), nullable=False),
+        sa.Column("high_stakes", sa.Boolean(), nullable=False),
+        sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("is_queued", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["judge_id"], ["judge.id"], name=op.f("fk_triage_judge_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["study.id"], name=op.f("fk_triage_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_triage")),
+        sa.UniqueConstraint("study_id", "fingerprint", name=op.f("uq_triage_study_id_fingerprint")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_triage_judge_id"), "triage", ["judge_id"], unique=False)
+    op.create_table(
+        "item",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("external_id", sa.String(), nullable=False),
+        sa.Column("shuffle_key", sa.BigInteger(), nullable=False),
+        sa.Column("is_pair", sa.Boolean(), nullable=False),
+        sa.Column("in_sample", sa.Boolean(), nullable=False),
+        sa.Column("triage_id", sa.Integer(), nullable=True),
+        sa.Column("sampling_probability", sa.Float(), nullable=True),
+        sa.Column("stratum", sa.String(), nullable=True),
+        sa.Column("held_out", sa.Boolean(), nullable=False),
+        sa.Column("group", sa.String(), nullable=True),
+        sa.Column("weight", sa.Float(), nullable=True),
+        sa.Column("system", sa.String(), nullable=True),
+        sa.Column("system_a", sa.String(), nullable=True),
+        sa.Column("system_b", sa.String(), nullable=True),
+        sa.Column("extra", sa.JSON(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["study.id"], name=op.f("fk_item_study_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["triage_id"], ["triage.id"], name=op.f("fk_item_triage_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_item")),
+        sa.UniqueConstraint("study_id", "external_id", name=op.f("uq_item_study_id_external_id")),
+    )
+    op.create_index(
+        op.f("ix_item_study_id_in_sample_shuffle_key_is_pair"),
+        "item",
+        ["study_id", "in_sample", "shuffle_key", "is_pair"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_item_triage_id"),
+        "item",
+        ["triage_id"],
+        unique=False,
+        sqlite_where=sa.text("triage_id IS NOT NULL"),
+        postgresql_where=sa.text("triage_id IS NOT NULL"),
+    )
     op.create_table(
         "claim",
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -169,6 +269,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("study_id", "annotator", name=op.f("pk_claim")),
     )
     op.create_index(op.f("ix_claim_item_id"), "claim", ["item_id"], unique=False)
+    op.create_table(
+        "decision",
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("zone", sa.String(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("outcomes", sa.JSON(), nullable=False),
+        sa.Column("queue_rank", sa.BigInteger(), nullable=True),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["item.id"], name=op.f("fk_decision_item_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["study.id"], name=op.f("fk_decision_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("item_id", name=op.f("pk_decision")),
+    )
+    op.create_index(
+        op.f("ix_decision_study_id_is_open_queue_rank"),
+        "decision",
+        ["study_id", "is_open", "queue_rank"],
+        unique=False,
+    )
     op.create_table(
         "label",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -210,33 +333,6 @@ def upgrade() -> None:
         ["item_id", "criterion_id", "annotator"],
         unique=False,
     )
-    op.create_table(
-        "run",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("judge_id", sa.Integer(), nullable=False),
-        sa.Column("state", sa.String(), nullable=False),
-        sa.Column("repeats", sa.Integer(), nullable=False),
-        sa.Column("whole_pool", sa.Boolean(), nullable=False),
-        sa.Column("total", sa.Integer(), nullable=False),
-        sa.Column("done", sa.Integer(), nullable=False),
-        sa.Column("calls", sa.Integer(), nullable=False),
-        sa.Column("replies", sa.Integer(), nullable=False),
-        sa.Column("seconds", sa.Float(), nullable=False),
-        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
-        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
-        sa.Column("cost", sa.Float(), nullable=True),
-        sa.Column("message", sa.Text(), nullable=False),
-        sa.Column("notes", sa.JSON(), nullable=False),
-        sa.Column("cancel_requested", sa.Boolean(), nullable=False),
-        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("heartbeat_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["judge_id"], ["judge.id"], name=op.f("fk_run_judge_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_run")),
-        sqlite_autoincrement=True,
-    )
-    op.create_index(op.f("ix_run_judge_id"), "run", ["judge_id"], unique=False)
     op.create_table(
         "verdict",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,147 @@
+from dataclasses import replace
+from random import Random
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.calibrated import (
+    BELIEFS,
+    calibrated_study,
+    labelled_study,
+    save_thresholds,
+    verdicts_on,
+)
+from tests.support.datasets import load_dataset
+from tests.support.studies import GROUNDED, add_verdicts
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.regression_set import Tolerances
+from workbench.domain.verdict import Status, Verdict
+from workbench.workflows.access import Caller
+from workbench.workflows.regression import summaries
+from workbench.workflows.regression.check import check
+from workbench.workflows.regression.freezing import draft_set
+
+
+def checked(frozen, verdicts, tolerances=Tolerances(), **changes):  # noqa: B008
+    return check(frozen, replace(frozen.baseline, verdicts=verdicts, **changes), tolerances)
+
+
+def failing(found):
+    return [test.name for test in found.tests if test.result == "fail"]
+
+
+def flipped(verdict):
+    return replace(verdict, label=None, probability=1 - verdict.probability)
+
+
+@pytest.fixture(scope="module")
+def nq301(tmp_path_factory):
+    study = load_dataset(Caller.owner(tmp_path_factory.mktemp("nq301") / "nq.db"), "nq301")
+    save_thresholds(study, "bem", accept=0.9403, reject=None, criterion="acceptable")
+    return draft_set(study, "bem").frozen
+
+
+@pytest.fixture
+def small(sqlite_owner):
+    return draft_set(calibrated_study(sqlite_owner)[0], "jev").frozen
+
+
+def test_the_same_verdicts_pass(nq301):
+    found = checked(nq301, nq301.baseline.verdicts)
+    assert (found.result, found.changed, found.differences) == ("pass", [], [])
+    assert (found.tests[0].n, found.tests[0].before) == (1490, pytest.approx(1200 / 1490))
+
+
+def test_saying_yes_to_everything_fails(nq301):
+    found = checked(nq301, [Verdict(i.id, "acceptable", probability=1.0) for i in nq301.items])
+    assert found.result == "fail"
+    assert failing(found) == ["All items", 'Labelled "no"', "Bad items kept from auto-accept"]
+
+
+def test_losing_a_third_of_the_verdicts_fails(nq301):
+    found = checked(nq301, [v for n, v in enumerate(nq301.baseline.verdicts) if n % 3])
+    assert found.result == "fail"
+    assert (len(found.changed), found.changed[0].after.status) == (496, "missing")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_flipping_one_verdict_in_a_hundred_does_not_fail(nq301, seed):
+    chosen = Random(seed).sample(nq301.baseline.verdicts, 15)
+    found = checked(nq301, [flipped(v) if v in chosen else v for v in nq301.baseline.verdicts])
+    assert found.result != "fail"
+    assert {change.item_id for change in found.changed} == {v.item_id for v in chosen}
+
+
+def test_bad_items_entering_the_accept_zone_fail_though_no_label_changed(small):
+    found = checked(small, verdicts_on(small.items, BELIEFS | {"unsure": 0.95}))
+    assert failing(found) == ["Bad items kept from auto-accept"]
+    assert [(c.was_certified, c.certified) for c in found.certificates] == [(True, False)]
+    assert [change.direction for change in found.changed] == ["worse"] * 10 + ["neither"] * 10
+
+
+def test_a_few_losses_on_a_small_set_are_inconclusive_unless_the_margins_allow_them(small):
+    verdicts = [flipped(v) if n < 5 else v for n, v in enumerate(small.baseline.verdicts)]
+    assert checked(small, verdicts).result == "inconclusive"
+    assert checked(small, verdicts, Tolerances(margin=0.1)).result == "pass"
+
+
+def test_repeats_are_not_counted_as_more_items(sqlite_owner):
+    study, items = labelled_study(sqlite_owner)
+    thrice = [replace(v, repeat=repeat) for v in verdicts_on(items) for repeat in range(3)]
+    add_verdicts(study, "jev", thrice)
+    frozen = draft_set(study, "jev").frozen
+    found = checked(frozen, [flipped(v) if v.item_id in ("i0", "i1", "i2") else v for v in thrice])
+    assert (found.tests[0].worse, found.tests[0].p_value) == (3, pytest.approx(0.125))
+    assert any("changes its own answer 0%" in note for note in found.notes)
+
+
+def test_scores_are_held_to_their_zones(sqlite_owner):
+    study, items = labelled_study(sqlite_owner)
+    scores = [replace(v, probability=None, score=10 * v.probability) for v in verdicts_on(items)]
+    add_verdicts(study, "jev", scores)
+    save_thresholds(study, accept=9, reject=1)
+    frozen = draft_set(study, "jev").frozen
+    assert checked(frozen, [replace(v, score=v.score + 0.1) for v in scores]).result == "pass"
+    assert checked(frozen, [replace(v, score=5.0) for v in scores]).result == "fail"
+
+
+@pytest.mark.parametrize(
+    ("dataset", "judge", "constant"),
+    [("llmbar", "gpt-4/vanilla", "a"), ("cebab-stars", "gpt-4o", "5")],
+)
+def test_pairs_and_scales_are_checked(sqlite_owner, dataset, judge, constant):
+    frozen = draft_set(load_dataset(sqlite_owner, dataset), judge).frozen
+    verdicts = frozen.baseline.verdicts
+    assert checked(frozen, verdicts).result == "pass"
+    assert checked(frozen, [replace(v, label=constant) for v in verdicts]).result == "fail"
+
+
+def test_it_says_what_differs_from_the_baseline(small):
+    def run(model, prompt, answering):
+        verdicts = [replace(v, model=answering) for v in small.baseline.verdicts]
+        return replace(
+            small.baseline, definition={"model": model, "prompt": prompt}, verdicts=verdicts
+        )
+
+    frozen = replace(small, baseline=run("one", "Judge it.", "one-2026"))
+    reworded = [replace(GROUNDED, question="Is it backed?")]
+    found = check(
+        frozen, replace(run("two", "Judge it well.", "two-2027"), rubric=reworded), Tolerances()
+    )
+    assert found.differences == [
+        'The text of the criterion "grounded" has changed, and the labels answered the old text.',
+        'The model was "one", and is "two".',
+        "The prompt has changed (prompt).",
+        "The model that really answered was one-2026, and is two-2027.",
+    ]
+    with pytest.raises(WorkbenchError, match="takes other answers"):
+        checked(small, small.baseline.verdicts, rubric=[replace(GROUNDED, passing=("no",))])
+
+
+def test_a_users_text_stays_text_in_junit_and_markdown(small):
+    errors = [replace(v, status=Status.ERROR) for v in small.baseline.verdicts]
+    found = checked(small, errors, name="![x](y) <b>|\x1b")
+    suite = ElementTree.fromstring(summaries.to_junit(found)).find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("5", "3")
+    assert "![x](y) <b>|" in suite.findtext("system-out")
+    assert r"\!\[x\](y) \<b\>\|" in summaries.to_markdown(found)

@@ -1,0 +1,85 @@
+"""A calibration, frozen so that later judges can be held to it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.policy import Policy
+from workbench.domain.rubric import Criterion
+from workbench.domain.verdict import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Consensus:
+    """None is a dispute. Levels 4 and 5 leave `label` disputed, yet may agree on passing."""
+
+    item_id: str
+    criterion: str
+    label: str | None
+    passed: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeRun:
+    """A judge, the rubric that it was given, and what it said."""
+
+    name: str
+    version: str
+    definition: dict[str, Any] | None
+    """None for verdicts recorded elsewhere."""
+    rubric: list[Criterion]
+    verdicts: list[Verdict]
+    sources: dict[str, dict[str, Any] | None] = field(default_factory=dict)
+    """For a blend: the definition of each judge that it is made of, by `NAME@VERSION`."""
+
+    @property
+    def reference(self) -> str:
+        return f"{self.name}@{self.version}"
+
+    @property
+    def repeats(self) -> list[int]:
+        return sorted({verdict.repeat for verdict in self.verdicts})
+
+
+@dataclass(frozen=True, slots=True)
+class RegressionSet:
+    baseline: JudgeRun
+    policies: list[Policy]
+    items: list[Item]
+    """Each `weight` includes the study's own sampling."""
+    held_out: frozenset[str]
+    labels: list[Label]
+    consensus: list[Consensus]
+    notice: str
+    hand_picked: bool
+    high_stakes: bool
+    shown_metadata: tuple[str, ...]
+
+    def policy_on(self, criterion: str) -> Policy | None:
+        return next((policy for policy in self.policies if policy.criterion == criterion), None)
+
+
+class Result(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerances:
+    """Drops in the share of items that the judge gets right, overall and within a class."""
+
+    floor: float = 0.02
+    """A smaller drop never fails."""
+    class_floor: float = 0.03
+    margin: float = 0.05
+    """To pass, a drop this large must be ruled out."""
+    class_margin: float = 0.15
+
+    def __post_init__(self) -> None:
+        for share in (self.floor, self.class_floor, self.margin, self.class_margin):
+            if not 0 <= share <= 1:
+                raise WorkbenchError(f"A floor or margin is a share from 0 to 1, not {share}.")

@@ -1,0 +1,1 @@
+"""The Regression sets page."""

@@ -1,0 +1,75 @@
+"""A set's checks: their history, and any two of them item by item."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from workbench.domain.phrases import counted, moment
+from workbench.domain.regression_set import JudgeRun
+from workbench.web import text, visit
+from workbench.web.tables import table
+from workbench.workflows.regression import stored, summaries
+from workbench.workflows.regression.changes import Change
+from workbench.workflows.regression.check import Check
+
+_BASELINE = "The frozen baseline"
+
+
+def show_checks(set_id: int, checks: list[stored.StoredCheck], headline: DeltaGenerator) -> None:
+    titles: dict[int | None, str] = {None: _BASELINE}
+    titles |= {c.id: f"Check {n}: {c.judge}" for n, c in enumerate(checks, 1)}
+    with st.container(horizontal=True):
+        newest_first = [each.id for each in reversed(checks)]
+        second = st.selectbox("Check", newest_first, format_func=titles.__getitem__, width=340)
+        others = {title: key for key, title in titles.items() if key != second}
+        first = others[st.selectbox("Compared with", others, width=340)]
+    found = visit.cached(stored.compare_checks, set_id, first, second)
+    with headline:
+        text.headline(found.summary)
+    text.callout("\n".join(summaries.findings(found)))
+    table(pd.DataFrame(summaries.class_rows(found)), "check")
+    text.aside(
+        'A class fails when its drop is beyond chance and large enough to matter. "Drop at most" '
+        'holds with 95% confidence. "Can detect" is the drop that would fail four times in five. '
+        "A missing verdict counts as wrong, and disputed items are in no class."
+    )
+    if found.changed:
+        _changed_items(found, set_id, first, second)
+    with st.expander(f"History: {counted(len(checks), 'check')}"):
+        rows = [
+            {"Check": n, "When": moment(c.created_at), "Judge": c.judge, "Result": c.result}
+            for n, c in enumerate(checks, 1)
+        ]
+        table(pd.DataFrame(rows[::-1]), "checks")
+
+
+def _changed_items(found: Check, set_id: int, first: int | None, second: int) -> None:
+    st.subheader("Changed items")
+    frozen = visit.cached(stored.load_set, set_id)
+    rows = zip(found.changed, summaries.change_rows(found), strict=True)
+    shown = [(change, row) for change, row in rows if change.item_id not in frozen.held_out]
+    if sealed := len(found.changed) - len(shown):
+        text.aside(f"Not shown: {counted(sealed, 'change')} on held-out items.")
+    if not shown:
+        return
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        picked = table(
+            pd.DataFrame([row for _, row in shown]),
+            "changed-items",
+            key=f"changes_{first}_{second}",
+            on_select="rerun",
+            selection_mode="single-row-required",
+        ).selection.rows
+    change = shown[picked[0] if picked else 0][0]
+    with right:
+        text.show_item(next(item for item in frozen.items if item.id == change.item_id))
+        for title, check_id in (("Before", first), ("Now", second)):
+            text.quoted(title, _said(visit.cached(stored.load_run, set_id, check_id), change))
+
+
+def _said(run: JudgeRun, change: Change) -> list[str]:
+    about = (change.item_id, change.criterion)
+    return [v.in_words() for v in run.verdicts if (v.item_id, v.criterion) == about] or [
+        "No verdict."
+    ]

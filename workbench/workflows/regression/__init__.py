@@ -1,0 +1,1 @@
+"""Freezing a calibration, and holding later judges to it."""

@@ -1,0 +1,75 @@
+"""The verdicts to check against a regression set. None of this needs a database."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.regression_set import JudgeRun, RegressionSet
+from workbench.domain.rubric import Criterion
+from workbench.formats.paths import read_file
+from workbench.formats.reading import Source, named_source
+from workbench.formats.rubric_file import read_rubric
+from workbench.judges.base import Judge
+from workbench.workflows.fresh_verdicts import (
+    Asking,
+    Definitions,
+    OnProgress,
+    pick_run,
+    runs_in_file,
+    split_reference,
+)
+from workbench.workflows.judging.files import load_judge_file
+from workbench.workflows.regression.differences import changed_criteria
+
+
+def candidate_from(
+    frozen: RegressionSet,
+    *,
+    judge_file: Path | None,
+    verdicts: Path | pd.DataFrame | None,
+    judge: str | None,
+    rubric_file: Path | None,
+    on_progress: OnProgress,
+) -> JudgeRun:
+    """From what is named on the command line or in a program, where a judge file is trusted."""
+    rubric = read_rubric(read_file(rubric_file), rubric_file.name) if rubric_file else None
+    if judge_file is not None and verdicts is None and judge is None:
+        return ask_judge(frozen, load_judge_file(judge_file), rubric, on_progress)
+    if judge_file is not None or verdicts is None:
+        raise WorkbenchError(
+            "Give either a judge file, or verdicts. A judge's name only picks among verdicts."
+        )
+    return read_judge(frozen, *named_source(verdicts, "verdicts"), judge, rubric)
+
+
+def ask_judge(
+    frozen: RegressionSet,
+    judge: Judge,
+    rubric: Sequence[Criterion] | None,
+    on_progress: OnProgress,
+    known: Definitions | None = None,
+) -> JudgeRun:
+    """Ask afresh, as often as the baseline was. `rubric` replaces the frozen text."""
+    baseline = frozen.baseline
+    rubric = baseline.rubric if rubric is None else rubric
+    # Criteria that no longer fit the labels are refused before any call is paid for.
+    changed_criteria(baseline, rubric)
+    sources = known or baseline.sources
+    asking = Asking(frozen.items, rubric, frozen.shown_metadata, len(baseline.repeats), sources)
+    return asking.ask(judge, on_progress)
+
+
+def read_judge(
+    frozen: RegressionSet,
+    source: Source,
+    name: str,
+    judge: str | None,
+    rubric: Sequence[Criterion] | None,
+) -> JudgeRun:
+    """The verdicts of `judge` in a file: by default its only judge, or else the baseline's."""
+    wanted = judge or frozen.baseline.name
+    rubric = frozen.baseline.rubric if rubric is None else rubric
+    runs = runs_in_file(source, name, rubric, frozen.items, unnamed=split_reference(wanted)[0])
+    return runs[0] if judge is None and len(runs) == 1 else pick_run(runs, wanted, name)

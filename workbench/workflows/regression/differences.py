@@ -1,0 +1,67 @@
+"""What differs between two runs of a judge, besides their answers."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.regression_set import JudgeRun
+from workbench.domain.rubric import Criterion
+
+_PROMPTS = ("prompt", "instructions")
+_LONGEST_SHOWN = 80
+
+
+def differences(baseline: JudgeRun, candidate: JudgeRun) -> list[str]:
+    found = [*changed_criteria(baseline, candidate.rubric), *_settings(baseline, candidate)]
+    if not found and baseline.version != candidate.version:
+        found.append(f"The version was {baseline.version}, and is {candidate.version}.")
+    before, now = _models(baseline), _models(candidate)
+    if before and now and before != now:
+        found.append(f"The model that really answered was {before}, and is {now}.")
+    return found
+
+
+def changed_criteria(baseline: JudgeRun, rubric: Sequence[Criterion]) -> list[str]:
+    """Raises where a criterion no longer takes the answers that people gave."""
+    current = {criterion.name: criterion for criterion in rubric}
+    answered = {verdict.criterion for verdict in baseline.verdicts}
+    changed = []
+    for old in (criterion for criterion in baseline.rubric if criterion.name in answered):
+        new = current.get(old.name)
+        if new is None or not old.takes_same_answers(new):
+            raise WorkbenchError(
+                f'The criterion "{old.name}" is gone, or takes other answers than it was frozen '
+                "with. Label it afresh, and freeze a new set."
+            )
+        if new.fingerprint != old.fingerprint:
+            changed.append(
+                f'The text of the criterion "{old.name}" has changed, '
+                "and the labels answered the old text."
+            )
+    return changed
+
+
+def _settings(baseline: JudgeRun, candidate: JudgeRun) -> Iterator[str]:
+    before, now = baseline.definition, candidate.definition
+    if baseline.name != candidate.name:
+        yield f'The judge was "{baseline.name}", and is "{candidate.name}".'
+    if before is None or now is None:
+        return
+    for key in dict.fromkeys([*before, *now]):
+        old, new = before.get(key), now.get(key)
+        if old == new or key == "name":
+            continue
+        shown = [
+            json.dumps(v, ensure_ascii=False) if v is not None else "not set" for v in (old, new)
+        ]
+        if key in _PROMPTS:
+            yield f"The prompt has changed ({key})."
+        elif max(map(len, shown)) > _LONGEST_SHOWN:
+            yield f"The setting {key} has changed."
+        else:
+            subject = key if key == "model" else f"setting {key}"
+            yield f"The {subject} was {shown[0]}, and is {shown[1]}."
+
+
+def _models(run: JudgeRun) -> str:
+    return " and ".join(sorted({verdict.model for verdict in run.verdicts if verdict.model}))

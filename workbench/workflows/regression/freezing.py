@@ -1,0 +1,145 @@
+"""From a study to a regression set."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+from sqlmodel import Session
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.judge import JudgeVersion, pick_judge
+from workbench.domain.label import Label
+from workbench.domain.phrases import counted
+from workbench.domain.regression_set import Consensus, JudgeRun, RegressionSet
+from workbench.domain.study import Study
+from workbench.store import criteria, items, recorded, verdicts
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import Evidence, read_evidence
+from workbench.workflows.regression.yardstick import yardsticks
+from workbench.workflows.thresholds.stored import policies_for
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What freezing now would give."""
+
+    frozen: RegressionSet
+    unlabelled: int
+    disputed: int
+    warnings: list[str]
+
+    @property
+    def sentence(self) -> str:
+        frozen = self.frozen
+        policies = counted(len(frozen.policies), "policy", "policies")
+        return (
+            f"The set holds {counted(len(frozen.items), 'labelled item')}, "
+            f"the verdicts of {frozen.baseline.name} and {policies}."
+        )
+
+
+def draft_set(access: StudyAccess, judge: str) -> Draft:
+    with access.read() as (session, study, _):
+        version = pick_judge(verdicts.all_judges(session, study.id), judge)
+        rubric = criteria.current_criteria(session, study.id)
+        evidence = [read_evidence(session, study, key, each) for key, each in rubric.items()]
+        if not any(each.items["labelled"].any() for each in evidence):
+            raise WorkbenchError(
+                "No item of the sample has a label yet, so there is nothing to freeze."
+            )
+        sample = evidence[0].items
+        labelled = sample[pd.concat([e.items["labelled"] for e in evidence], axis=1).any(axis=1)]
+        kept = _weighted_items(session, study, labelled)
+        baseline = recorded_run(session, study, version, {item.id for item in kept})
+        policies = list(policies_for(session, study.id, version).values())
+    frozen = RegressionSet(
+        baseline=baseline,
+        policies=policies,
+        items=kept,
+        held_out=frozenset(labelled.loc[labelled["held_out"], "external_id"]),
+        labels=[label for each in evidence for label in _labels(each, labelled)],
+        consensus=[agreed for each in evidence for agreed in _consensus(each)],
+        notice=study.notice,
+        hand_picked=study.hand_picked,
+        high_stakes=study.high_stakes,
+        shown_metadata=study.shown_metadata,
+    )
+    unlabelled = len(sample) - len(labelled)
+    disputed = len({agreed.item_id for agreed in frozen.consensus if agreed.label is None})
+    return Draft(frozen, unlabelled, disputed, _warnings(frozen, unlabelled, disputed))
+
+
+def _weighted_items(session: Session, study: Study, labelled: pd.DataFrame) -> list[Item]:
+    found = items.get_items(session, study.id, labelled.index)
+    drawn = labelled.loc[labelled["sampling_probability"].notna(), "weight"].to_dict()
+    return [replace(item, weight=drawn.get(key, item.weight)) for key, item in found.items()]
+
+
+def recorded_run(session: Session, study: Study, judge: JudgeVersion, ids: set[str]) -> JudgeRun:
+    """A judge's stored verdicts on some items, on the current criteria."""
+    known = verdicts.all_judges(session, study.id)
+    current = criteria.current_criteria(session, study.id)
+    every = recorded.iter_verdicts(session, judge.id, criteria.all_criteria(session, study.id))
+    return JudgeRun(
+        judge.name,
+        judge.version,
+        judge.definition,
+        rubric=[replace(criterion, version=1) for criterion in current.values()],
+        verdicts=[verdict for key, verdict in every if key in current and verdict.item_id in ids],
+        sources={source.reference: source.definition for source in _sources(judge, known)},
+    )
+
+
+def _sources(judge: JudgeVersion, known: list[JudgeVersion]) -> list[JudgeVersion]:
+    """The judges that a blend is made of, and theirs in turn."""
+    definition = judge.definition or {}
+    named = (
+        [definition.get("judge"), *definition.get("weights", ())] if judge.kind == "blend" else []
+    )
+    parts = [each for each in known if each.reference in named]
+    return [deeper for part in parts for deeper in (*_sources(part, known), part)]
+
+
+def _labels(evidence: Evidence, kept: pd.DataFrame) -> list[Label]:
+    rows = _with_none(evidence.labels.join(kept["external_id"], on="item_id", how="inner"))
+    columns = rows[["external_id", "annotator", "label", "note", "final", "blind"]]
+    name = evidence.criterion.name
+    return [Label(item_id, name, *rest) for item_id, *rest in columns.itertuples(index=False)]
+
+
+def _consensus(evidence: Evidence) -> list[Consensus]:
+    rows = evidence.items.loc[
+        evidence.items["labelled"], ["external_id", "human_label", "human_passed"]
+    ]
+    return [
+        Consensus(item_id, evidence.criterion.name, label, passed)
+        for item_id, label, passed in _with_none(rows).itertuples(index=False)
+    ]
+
+
+def _with_none(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.astype(object).where(frame.notna(), None)
+
+
+def _warnings(frozen: RegressionSet, unlabelled: int, disputed: int) -> list[str]:
+    warnings = []
+    if unlabelled:
+        warnings.append(f"Left out: {counted(unlabelled, 'unlabelled item')}.")
+    if disputed:
+        warnings.append(
+            f"Kept without a consensus on the exact answer: {counted(disputed, 'disputed item')}. "
+            "Nobody can say whether a judge is right on those."
+        )
+    for yardstick in yardsticks(frozen):
+        name, policy = yardstick.criterion.name, yardstick.policy
+        if policy is None:
+            warnings.append(
+                f'No policy is saved for this version on "{name}", so no thresholds are checked.'
+            )
+        elif not policy.certified:
+            warnings.append(f'The policy on "{name}" is not certified.')
+        if missing := int(yardstick.baseline.items.query("labelled and status != 'ok'").shape[0]):
+            warnings.append(
+                f'The judge has no usable verdict on "{name}" for {counted(missing, "item")}.'
+            )
+    return warnings

@@ -1,0 +1,141 @@
+"""What people's labels say of a triaged batch: the real error, and the true pass rate."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.phrases import percent, with_interval
+from workbench.domain.policy import Policy, Zone
+from workbench.domain.rubric import Criterion, Kind
+from workbench.stats.pass_rate import Stratum, post_stratified, prediction_powered
+from workbench.stats.proportion import proportion
+from workbench.workflows.consensus import consensus
+from workbench.workflows.evidence import Judged, sampling
+from workbench.workflows.evidence.frames import clusters
+
+_FEWEST_IN_A_ZONE = 10
+
+
+@dataclass(frozen=True)
+class Audit:
+    criterion: str
+    zone: Zone
+    promised: float
+    certified: bool
+    errors: int
+    error: Estimate
+
+    @property
+    def is_broken(self) -> bool:
+        return self.error.low is not None and self.error.low > self.promised
+
+    @property
+    def sentence(self) -> str:
+        found = (
+            f'Of the {self.zone}ed outputs audited on "{self.criterion}", '
+            f"{with_interval(self.error, percent)} were wrong, "
+            f"against a limit of {percent(self.promised)}."
+        )
+        return f"{found} The error has drifted: label a new sample." if self.is_broken else found
+
+
+@dataclass(frozen=True)
+class PassRate:
+    criterion: str
+    estimate: Estimate
+    method: str
+
+    @property
+    def sentence(self) -> str:
+        if self.estimate.value is None:
+            return f'No pass rate on "{self.criterion}". {self.estimate.reason}'
+        rate = with_interval(self.estimate, percent)
+        return (
+            f'People would pass about {rate} of such outputs on "{self.criterion}". {self.method}'
+        )
+
+
+def reviewed(decisions: pd.DataFrame, labels: pd.DataFrame, criterion: Criterion) -> pd.DataFrame:
+    """The outputs that a criterion applies to, with what its policy and people said of each."""
+    own = decisions["outcomes"].map(lambda outcomes: outcomes.get(criterion.name)).dropna()
+    said = pd.DataFrame(own.tolist(), own.index, ["zone", "pass_value", "label", "passed"])
+    people = consensus(labels, criterion).reindex(own.index)
+    return pd.DataFrame(
+        {
+            "decision": decisions["zone"],
+            "zone": said["zone"],
+            "pass_value": said["pass_value"],
+            "judge_label": said["label"],
+            "judge_passed": said["passed"].astype("boolean"),
+            "human_label": people["label"],
+            "human_passed": people["passed"],
+            "cluster": pd.Series(clusters(decisions["group"]), decisions.index),
+        },
+        own.index,
+    )
+
+
+def audits(outputs: pd.DataFrame, criterion: Criterion, policy: Policy) -> list[Audit]:
+    """Each side's error, on the labelled outputs that it would have decided alone."""
+    found = []
+    for zone in (Zone.ACCEPT, Zone.REJECT):
+        side = policy.side(zone)
+        if side.threshold is None:
+            continue
+        decided = outputs[(outputs["decision"] == zone) & (outputs["zone"] == zone)]
+        seen = decided[decided["human_label"].notna()]
+        wrong = (
+            seen["human_label"] != seen["judge_label"]
+            if criterion.kind is Kind.PAIRWISE
+            else seen["human_passed"].astype(bool) == (zone is Zone.REJECT)
+        )
+        error = proportion(wrong, groups=seen["cluster"], if_empty="None has been audited yet.")
+        found.append(
+            Audit(criterion.name, zone, side.max_error, side.certified, int(wrong.sum()), error)
+        )
+    return found
+
+
+def pass_rate(outputs: pd.DataFrame, sample: Judged, policy: Policy) -> PassRate:
+    """From the batch's own labels once each zone has some, and until then from the study's."""
+    name = policy.criterion
+    by_zone = [
+        _stratum(len(rows), rows.assign(weight=1.0)) for _, rows in outputs.groupby("decision")
+    ]
+    if by_zone and all(len(s.passed) >= min(s.outputs, _FEWEST_IN_A_ZONE) for s in by_zone):
+        method = "This is from the batch's own labels, weighted by the size of each zone."
+        return PassRate(name, post_stratified(by_zone), method)
+    labelled = sample.items[sample.items["human_passed"].notna()]
+    if sample.evidence.hand_picked or outputs.empty:
+        reason = "The study's sample was hand-picked, so label this batch's queue to get one."
+        return PassRate(name, Estimate.undefined(0, reason), "")
+    before, now = _judge_passes(labelled, policy), _judge_passes(outputs, policy)
+    method = (
+        "This corrects the judge's verdicts by its errors on the labelled sample ({}), "
+        "and assumes that the outputs are of the same kind."
+    )
+    if labelled["weight"].nunique() > 1:
+        strata = [
+            _stratum(int((now == said).sum()), labelled[before == said]) for said in (True, False)
+        ]
+        return PassRate(name, post_stratified(strata), method.format("post-stratified"))
+    estimate = prediction_powered(
+        labelled["human_passed"].astype(bool),
+        before,
+        now,
+        groups=labelled["cluster"],
+        unlabelled_groups=outputs["cluster"],
+    )
+    return PassRate(name, estimate, method.format("prediction-powered inference"))
+
+
+def _stratum(outputs: int, rows: pd.DataFrame) -> Stratum:
+    seen = rows[rows["human_passed"].notna()]
+    return Stratum(outputs, seen["human_passed"].to_numpy(bool), **sampling(seen))
+
+
+def _judge_passes(rows: pd.DataFrame, policy: Policy) -> pd.Series:
+    """A score has no verdict of its own, so the accept threshold stands in for one."""
+    accepted = rows["pass_value"].map(lambda value: policy.zone(value) is Zone.ACCEPT)
+    return rows["judge_passed"].fillna(accepted).astype(bool)

@@ -1,0 +1,124 @@
+"""Deciding on a file of new outputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.domain.decision import Outcome, apply_policy, require_version
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.judge import JudgeVersion, pick_judge
+from workbench.domain.policy import Policy
+from workbench.domain.rubric import Criterion
+from workbench.domain.study import Study
+from workbench.domain.verdict import Verdict
+from workbench.formats.reading import Source
+from workbench.formats.records.verdicts import DEFAULT_VERSION
+from workbench.judges.base import Judge
+from workbench.judges.case import criteria_for
+from workbench.judges.kinds import parse_judge
+from workbench.store import criteria, verdicts
+from workbench.store.runs import judged_criteria
+from workbench.workflows.access import StudyAccess
+from workbench.workflows.evidence import judge_names
+from workbench.workflows.fresh_verdicts import Asking, Definitions, OnProgress, runs_in_file
+from workbench.workflows.thresholds.stored import policies_for
+
+
+@dataclass(frozen=True)
+class Triager:
+    """A judge version with its saved policies."""
+
+    study: Study
+    judge: JudgeVersion
+    rubric: dict[int, Criterion]
+    answered: frozenset[int]
+    """The criteria that this version has been run on."""
+    policies: dict[int, Policy]
+    known: Definitions
+
+    @property
+    def warnings(self) -> list[str]:
+        found = []
+        for key, criterion in self.rubric.items():
+            policy = self.policies.get(key)
+            if policy is None:
+                found.append(
+                    f'"{criterion.name}" has no policy, so it plays no part in a decision.'
+                )
+            elif not policy.certified:
+                found.append(f'The policy on "{criterion.name}" is not certified.')
+            elif policy.provisional:
+                found.append(f'The policy on "{criterion.name}" was saved before labelling ended.')
+        return found
+
+    def ask(
+        self, items: Sequence[Item], judge: Judge | None, on_progress: OnProgress
+    ) -> list[Verdict]:
+        """Run the judge. One that needs its file, to name code or a key, is given as `judge`."""
+        if judge is None and self.judge.definition is None:
+            raise WorkbenchError(
+                f'"{self.judge.name}" was recorded elsewhere and cannot be run from here. '
+                "Give its verdicts on the new outputs in a file."
+            )
+        judge = judge or parse_judge(self.judge.definition or {})
+        # A criterion added to the study since is no part of this version.
+        asked = [each for key, each in self.rubric.items() if key in self.answered]
+        asking = Asking(items, asked, self.study.shown_metadata, known=self.known)
+        self._require(asking.version_of(judge))
+        return asking.ask(judge, on_progress).verdicts
+
+    def read(self, items: Sequence[Item], source: Source, name: str) -> list[Verdict]:
+        """Verdicts recorded elsewhere. Those that state no version are taken to be this one's."""
+        runs = runs_in_file(source, name, list(self.rubric.values()), items, self.judge.name)
+        own = {run.version: run for run in runs if run.name == self.judge.name}
+        if not own:
+            names = ", ".join(dict.fromkeys(run.name for run in runs))
+            raise WorkbenchError(f'{name} has no verdicts by "{self.judge.name}", only by {names}.')
+        run = own.get(self.judge.version) or own.get(DEFAULT_VERSION) or next(iter(own.values()))
+        if run.version != DEFAULT_VERSION:
+            self._require(run.version)
+        return run.verdicts
+
+    def outcomes(self, items: Sequence[Item], said: Sequence[Verdict]) -> list[dict[str, Outcome]]:
+        """For each item, what each policy that fits it says."""
+        by_question: dict[tuple[str, str], list[Verdict]] = {}
+        for verdict in said:
+            by_question.setdefault((verdict.item_id, verdict.criterion), []).append(verdict)
+        policies = {policy.criterion: policy for policy in self.policies.values()}
+        governed = [self.rubric[key] for key in self.policies]
+        return [
+            {
+                each.name: apply_policy(
+                    policies[each.name], each, by_question.get((item.id, each.name), [])
+                )
+                for each in criteria_for(item.is_pair, governed)
+            }
+            for item in items
+        ]
+
+    def _require(self, version: str) -> None:
+        for policy in self.policies.values():
+            require_version(policy, version)
+
+
+def triager_for(access: StudyAccess, judge: str) -> Triager:
+    with access.read() as (session, study, _):
+        known = verdicts.all_judges(session, study.id)
+        version = pick_judge(known, judge)
+        rubric = criteria.current_criteria(session, study.id)
+        policies = policies_for(session, study.id, version)
+        answered = judged_criteria(session, version.id)
+    if not policies:
+        raise WorkbenchError(
+            f"No policy is saved for {version.reference} on the criteria as they are worded now. "
+            "Choose thresholds and save them, or name an earlier version as NAME@VERSION."
+        )
+    definitions = {each.reference: each.definition for each in known}
+    return Triager(study, version, rubric, frozenset(answered), policies, definitions)
+
+
+def judges_with_policies(access: StudyAccess) -> dict[str, JudgeVersion]:
+    """The judge versions that can triage, by the names that pages show."""
+    with access.read() as (session, study, _):
+        named = judge_names(verdicts.all_judges(session, study.id))
+        return {name: j for name, j in named.items() if policies_for(session, study.id, j)}
