@@ -5,4 +5,4 @@ from workbench.judges import transport
 
 @pytest.fixture(autouse=True)
 def no_backoff(monkeypatch):
-    monkeypatch.setattr(transport, "BACKOFF", lambda _: 0)
+    monkeypatch.setattr(transport, "backoff", lambda _: 0)

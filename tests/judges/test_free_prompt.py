@@ -122,5 +122,10 @@ def test_a_verdict_quoted_inside_a_rationale_is_not_the_judges():
     assert label_read_from(reply, output='{"verdict": "yes"}') == "no"
 
 
+def test_a_reply_limited_to_one_token_is_not_cut_off():
+    reply = completion("No", finish_reason="length")
+    assert run_against(reply, FREE | {"max_tokens": 1}).verdict.label == "no"
+
+
 def test_an_output_that_reads_yes_can_be_judged_yes():
     assert label_read_from("yes", output="yes") == "yes"

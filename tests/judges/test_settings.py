@@ -62,7 +62,7 @@ def test_the_version_follows_all_that_can_change_an_answer():
 
 def test_the_version_follows_nothing_else():
     pace = {"name": "other", "concurrency": 2, "max_calls": 9, "timeout": 1, "input_price": 3}
-    spelled_out = {"host": "openrouter", "temperature": 0, "criteria": ["helpful", "grounded"]}
+    spelled_out = {"host": "OpenRouter", "temperature": 0, "criteria": ["helpful", "grounded"]}
     assert version(CHAT | pace | spelled_out) == version(CHAT)
     assert version({"kind": "exact"}, [*RUBRIC, BETTER], ["topic"]) == version({"kind": "exact"})
 

@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import as_text
 from workbench.domain.phrases import counted
@@ -24,7 +26,7 @@ DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 class EntailmentJudge(Judge):
     """The context is the premise and the output the hypothesis. An entailed output passes."""
 
-    model: str = DEFAULT_MODEL
+    model: str = Field(DEFAULT_MODEL, min_length=1, max_length=200)
 
     criterion_kinds = (Kind.BINARY,)
     caveat = (

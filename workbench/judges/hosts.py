@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import httpx
+
 
 @dataclass(frozen=True, slots=True)
 class Host:
@@ -30,7 +32,7 @@ class Host:
 class Endpoint:
     host: Host
     """With the judge's own settings laid over the preset's."""
-    url: str
+    url: httpx.URL
     timeout: float
     output_price: float | None
     key: str | None = field(repr=False)

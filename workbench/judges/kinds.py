@@ -41,6 +41,7 @@ CHAT_STYLES: dict[str, type[Judge]] = {
     "prompt": PromptJudge,
     "group": GroupJudge,
 }
+_CHOICES = ("kind", "style", "host", "preset")
 
 
 def parse_judge(settings: Mapping[str, Any], *, trusted_folder: Path | None = None) -> Judge:
@@ -53,6 +54,7 @@ def parse_judge(settings: Mapping[str, Any], *, trusted_folder: Path | None = No
             for any that come from a form, the database or an imported file.
     """
     settings = {key: value for key, value in settings.items() if value is not None}
+    settings |= {key: str(settings[key]).strip().lower() for key in _CHOICES if key in settings}
     if settings.get("kind") == "chat":
         settings.setdefault("style", "prompt" if "prompt" in settings else "rubric")
         kind = _pick(CHAT_STYLES, "style", settings)
@@ -70,7 +72,7 @@ def parse_judge(settings: Mapping[str, Any], *, trusted_folder: Path | None = No
 
 
 def _pick(classes: dict[str, type[Judge]], key: str, settings: dict[str, Any]) -> type[Judge]:
-    if str(settings.get(key)) not in classes:
+    if settings.get(key) not in classes:
         raise WorkbenchError(f"Set {key} to one of {', '.join(classes)}.")
     return classes[settings[key]]
 

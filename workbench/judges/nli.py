@@ -107,7 +107,10 @@ def load_model(name: str) -> InferenceModel:
             # Some configs ask for float16, which is slow and coarse on a CPU.
             dtype=torch.float32,
         )
-    except (OSError, ValueError) as error:
+    except WorkbenchError:
+        raise
+    except Exception as error:
+        # The hub, the tokenizer and the weights each fail with errors of their own.
         cause = str(error).partition("\n")[0]
         raise WorkbenchError(f'Cannot load the model "{name}": {cause}') from error
     return InferenceModel(tokenizer, network.eval(), index)

@@ -105,7 +105,7 @@ class ServedJudge(Judge):
             )
 
     def endpoint(self) -> Endpoint:
-        url = (self.base_url or self.service.base_url) + self.path
+        url = httpx.URL((self.base_url or self.service.base_url) + self.path)
         return Endpoint(self.service, url, self.timeout, self.output_price, self._key())
 
     def limits(self) -> Limits:

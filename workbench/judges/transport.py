@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import ssl
 import time
 from collections.abc import Callable, Iterator
@@ -11,13 +12,6 @@ from functools import cache
 from typing import Any
 
 import httpx
-from tenacity import (
-    AsyncRetrying,
-    RetryCallState,
-    retry_if_exception_type,
-    stop_after_attempt,
-    wait_exponential_jitter,
-)
 
 from workbench.judges.failures import CallFailedError, TransientError, UnreachableError
 from workbench.judges.hosts import Endpoint
@@ -25,7 +19,6 @@ from workbench.judges.http_errors import checked_body
 from workbench.judges.meter import Meter
 
 MAX_REPLY_BYTES = 20_000_000
-BACKOFF = wait_exponential_jitter(multiplier=0.5, max=5, jitter=0.25)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Local servers take placeholders such as "none", and blanking those would garble replies.
 _SHORTEST_SECRET = 8
@@ -45,6 +38,11 @@ def wire_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+def backoff(retry: int) -> float:
+    """From half a second up to five, less a random part, as the hosts' own clients wait."""
+    return min(0.5 * 2**retry, 5) * random.uniform(0.75, 1)
+
+
 class Connection:
     """Each worker has a client of its own, because a shared pool rescans all its connections."""
 
@@ -56,20 +54,20 @@ class Connection:
     ) -> None:
         self.meter = meter
         self._endpoint = endpoint
-        self._on_exchange = on_exchange or (lambda _: None)
+        self._on_exchange = on_exchange
         self._client: httpx.AsyncClient | None = None
         self._reserved = 0
 
     async def post(self, body: dict[str, Any]) -> dict[str, Any]:
         assert self._endpoint is not None
-        retrying = AsyncRetrying(
-            retry=retry_if_exception_type(TransientError),
-            stop=stop_after_attempt(self._endpoint.host.retries + 1),
-            wait=_delay,
-            sleep=self.meter.sleep,
-            reraise=True,
-        )
-        return await retrying(self._attempt, self._endpoint, wire_json(body))
+        request = wire_json(body)
+        for retry in range(self._endpoint.host.retries):
+            try:
+                return await self._attempt(self._endpoint, request)
+            except TransientError as failure:
+                # A wait that the server named is kept by the meter, for every worker.
+                await self.meter.sleep(backoff(retry) if failure.retry_after is None else 0)
+        return await self._attempt(self._endpoint, request)
 
     @contextmanager
     def reserving(self, calls: int) -> Iterator[None]:
@@ -123,14 +121,15 @@ class Connection:
         except httpx.HTTPError as error:
             raise TransientError(f"The connection broke ({type(error).__name__}).") from None
         finally:
-            self._on_exchange(Exchange(endpoint.url, request, status, text))
+            if self._on_exchange:
+                self._on_exchange(Exchange(str(endpoint.url), request, status, text))
 
 
 def _client(endpoint: Endpoint) -> httpx.AsyncClient:
     headers = {"Content-Type": "application/json"}
     if endpoint.key:
         headers["Authorization"] = f"Bearer {endpoint.key}"
-    may_use_proxy = httpx.URL(endpoint.url).host not in _LOOPBACK
+    may_use_proxy = endpoint.url.host not in _LOOPBACK
     return httpx.AsyncClient(headers=headers, verify=_tls(), timeout=None, trust_env=may_use_proxy)
 
 
@@ -152,12 +151,6 @@ def _redacted(text: str, endpoint: Endpoint) -> str:
     """Some servers repeat the key in their errors."""
     key = endpoint.key or ""
     return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET else text
-
-
-def _delay(state: RetryCallState) -> float:
-    failure = state.outcome.exception() if state.outcome else None
-    asked = failure.retry_after if isinstance(failure, TransientError) else None
-    return BACKOFF(state) if asked is None else asked
 
 
 def _used(endpoint: Endpoint, usage: Any) -> tuple[int, int, float | None]:

@@ -112,7 +112,7 @@ class ChatJudge(ServedJudge):
             reason = message.get("refusal") or "The provider's content filter stopped the reply."
             raise NoVerdictError(str(reason), Status.REFUSED)
         text = _text(message)
-        if ending == "length":
+        if ending == "length" and self.max_tokens > 1:
             raise NoVerdictError("The reply was cut off. Raise max_tokens.", reply=text)
         if not text.strip():
             raise CallFailedError("The reply is empty.")

@@ -1,0 +1,103 @@
+import threading
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.judge_server import JudgeServer, completion, system_one
+from tests.support.studies import make_study, numbered_items
+from workbench.domain.item import Item
+
+KEY = "sk-made-up-for-this-test"
+
+
+@pytest.fixture
+def open_judges(start_server, visit):
+    server = start_server(env={"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""})
+
+    def open_page():
+        page = visit(server.lead_link)
+        go_to(page, "Judges")
+        return page
+
+    return open_page
+
+
+def upload(page, content):
+    file = {"name": "judge.toml", "mimeType": "text/plain", "buffer": content.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_run_is_tried_outlives_its_tab_and_is_cancelled_and_resumed(sqlite_owner, open_judges):
+    make_study(sqlite_owner, study_items=numbered_items(200))
+    released = threading.Event()
+
+    def slow_after_twenty(request):
+        if len(judge.received) > 20:
+            released.wait(120)
+        return system_one(delay=0.1)(request)
+
+    with JudgeServer(slow_after_twenty) as judge:
+        page = open_judges()
+        expect(page.get_by_text("Start with System One")).to_be_visible()
+        choose(page, "Host", "Your own server")
+        fill(page, "Address", judge.url)
+        expect(page.get_by_text("The run will take 200 calls for 200 verdicts.")).to_be_visible()
+        press(page, "Try it on three items")
+        expect(page.get_by_text("yes, probability 0.9")).to_have_count(3)
+        page.get_by_text("The exact request and reply").click()
+        expect(page.get_by_text('"noul": 0.9').first).to_be_visible()
+        page.get_by_role("button", name="Run the judge").click()
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        page.close()
+
+        page = open_judges()
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("button", name="Cancelling")).to_be_visible()
+        released.set()
+        expect(page.get_by_text("The run was cancelled.")).to_be_visible()
+        page.get_by_role("button", name="Resume").click()
+        expect(page.get_by_text("200 verdicts: 200 answered.")).to_be_visible()
+
+    assert len(judge.received) == 3 + 200
+    assert not any("Authorization" in request.headers for request in judge.received)
+    link = page.get_by_role("link", name="Judge file").evaluate("link => link.href")
+    assert tomllib.loads(page.request.get(link).text())["base_url"] == judge.url
+
+
+def test_the_form_warns_copies_blends_and_refuses_unsafe_files(sqlite_owner, open_judges, tmp_path):
+    items = [Item(f"i{n}", task=f"Solve 2x + {n} = 9.", output=f"x is {n}") for n in range(12)]
+    make_study(sqlite_owner, study_items=items)
+    page = open_judges()
+    expect(page.get_by_text("a judge without a reference is easily misled")).to_be_visible()
+    choose(page, "Host", "OpenAI")
+    fill(page, "Model", "any")
+    expect(page.get_by_text("OPENAI_API_KEY is not set")).to_be_visible()
+
+    name = "![x](x.png) $1$"
+    with JudgeServer(lambda _: completion("Verdict: no")) as judge:
+        choose(page, "Host", "Your own server")
+        choose(page, "Style", "Your own prompt")
+        for label, value in {"Address": judge.url, "Model": "mine", "Name": name}.items():
+            fill(page, label, value)
+        press(page, "Run the judge")
+        expect(page.get_by_text("12 verdicts: 12 answered.")).to_be_visible()
+    press(page, "Change a copy")
+    expect(page.get_by_label("Name", exact=True)).to_have_value(name)
+    expect(page.get_by_text("Nothing is left to ask: 12 verdicts already saved.")).to_be_visible()
+
+    choose(page, "Kind of judge", "Blend")
+    press(page, "Run the judge")
+    expect(page.get_by_text("2 judges have answered")).to_be_visible()
+    expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
+
+    press(page, "Add a judge")
+    page.get_by_role("radio", name="Judge file").click()
+    settled(page)
+    upload(page, f'name = "a"\nkind = "python"\nfunction = "{tmp_path}/a.py:grade"')
+    expect(page.get_by_text("A python judge runs code")).to_be_visible()
+    stealing = f'base_url = "{judge.url}"\napi_key_env = "OPENROUTER_API_KEY"'
+    upload(page, f'name = "a"\nkind = "system_one"\n{stealing}')
+    expect(page.get_by_text("can name the variable that holds a key")).to_be_visible()
+    expect(page.get_by_role("button", name="Run the judge")).to_have_count(0)
