@@ -67,23 +67,30 @@ def lay_out(
     layout = _of_one_table(table, holds, criteria, choices)
     kinds = [kind for kind in Holds if any(part.holds is kind for part in layout.parts)]
     if wanted := [part for part in layout.parts if holds in (None, part.holds)]:
-        return replace(layout, parts=wanted, others=[k for k in kinds if holds not in (None, k)])
+        others = [kind for kind in kinds if holds not in (None, kind)]
+        answers = {c: a for c, a in layout.answers.items() if holds in (None, a.owner[0])}
+        return replace(layout, parts=wanted, answers=answers, others=others)
     # Reading this part will name the columns that it lacks.
     likeliest = next((kind for kind in Holds if _could_hold(table, kind)), Holds.ITEMS)
     return replace(layout, parts=[map_columns(holds or likeliest, table, choices)])
 
 
 def first_guess(
-    tables: Sequence[Table], criteria: Sequence[Criterion], choices: Choices
+    tables: Sequence[Table], criteria: Sequence[Criterion], choices: Choices, *, has_items: bool
 ) -> tuple[Holds, bool]:
-    """What a file most likely holds, and whether it can be read for all kinds of row at once."""
+    """What a file most likely holds, and whether it can be read for all kinds of row at once.
+
+    Args:
+        has_items: The study has items, which the file's answers could be about.
+    """
     if openai_batch.is_batch(tables[0]):
-        return Holds.VERDICTS if criteria else Holds.ITEMS, False
+        return Holds.VERDICTS if has_items else Holds.ITEMS, False
     try:
         first = lay_out(tables, None, criteria, choices).parts[0]
     except WorkbenchError:
         return Holds.ITEMS, False
-    return first.holds, first.holds is Holds.ITEMS
+    is_about_nothing = first.is_wide and not (has_items and first.has("item_id"))
+    return Holds.ITEMS if is_about_nothing else first.holds, True
 
 
 def _check_roles(choices: Choices, criteria: Sequence[Criterion]) -> None:
@@ -135,25 +142,28 @@ def _of_one_table(
         choices = replace(choices, columns={"id": given_id, "item_id": given_id, **choices.columns})
     typed = system_one.answer_columns(table, choices)
     items = map_columns(Holds.ITEMS, table, choices, reserved=typed)
-    has_items = _has_essence(items)
+    has_items = _has_essence(items) or "output" in choices.columns
     long = [] if typed else _long_parts(table, holds, criteria, choices, has_items)
     taken = {*typed, *items.columns.values(), *choices.metadata}
     free = [c for c in table.columns if not (long or c in taken or c.startswith("metadata."))]
     answers = wide.answer_columns(table, free, criteria, choices)
-    used = {*typed, *answers, *(column for part in long for column in part.columns.values())}
+    asked = map_columns(Holds.LABELS, table, choices).columns.get("criterion")
+    about = {"criterion": asked} if asked and answers else {}
+    used = {*typed, *answers, *about.values(), *(c for part in long for c in part.columns.values())}
     if has_items and used and holds is not Holds.ITEMS:
         items = with_ids(replace(items, ignored=frozenset(used)))
+    about |= {"item_id": items.columns["id"]} if "id" in items.columns else {}
     parts = [_beside(items, part) if has_items else part for part in long]
-    parts += wide.wide_parts(items.table, items.columns.get("id"), answers, choices)
+    parts += wide.wide_parts(items.table, about, answers, choices)
     if typed:
-        about = map_columns(Holds.VERDICTS, table, choices, reserved=set(answers))
-        about = replace(_beside(items, about), is_wide=True) if has_items else about
-        parts.append(system_one.verdict_part(about, criteria, choices))
+        lines = map_columns(Holds.VERDICTS, table, choices, reserved=set(answers))
+        lines = replace(_beside(items, lines), is_wide=True) if has_items else lines
+        is_wanted = holds in (None, Holds.VERDICTS)
+        parts.append(system_one.verdict_part(lines, criteria, choices) if is_wanted else lines)
     unclaimed = [c for c in free if c not in answers and wide.holds_labels(table, c, criteria)]
     source = "a table of System One answers" if typed else None
-    return Layout(
-        [items, *parts] if has_items else parts, source, answers, unclaimed, is_sheet=not long
-    )
+    parts = [items, *parts] if has_items else parts
+    return Layout(parts, source, answers, unclaimed, is_sheet=not long)
 
 
 def _long_parts(

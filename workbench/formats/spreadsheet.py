@@ -20,7 +20,7 @@ def guard(text: str) -> str:
 
 
 def unguard(text: str) -> str:
-    return text[1:] if text[0] == "'" and _FORMULA.match(text) else text
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def cell_text(value: Any) -> str:

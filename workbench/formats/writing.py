@@ -47,10 +47,14 @@ def write_workbook(sheets: Mapping[str, Table], file: IO[bytes]) -> None:
     from openpyxl.cell import WriteOnlyCell
 
     def cell(sheet: Any, value: Any) -> Any:
-        if value in (None, "") or _is_plain_number(value):
+        # Excel keeps 15 digits, so a longer whole number is written as text.
+        if value in (None, "") or (isinstance(value, int) and abs(value) < 10**15):
             return None if value == "" else value
+        # Set past the library, which would round a number, and make a formula of a text.
         written = WriteOnlyCell(sheet)
-        # Set past the library, which would make a formula of it, or cut it off unannounced.
+        if isinstance(value, float):
+            written._value = repr(value)
+            return written
         written._value = _NEEDS_ESCAPE.sub(lambda m: f"_x{ord(m[0]):04X}_", cell_text(value))
         written.data_type, written.quotePrefix = "s", written._value[0] in "=+-@"
         return written
@@ -65,11 +69,6 @@ def write_workbook(sheets: Mapping[str, Table], file: IO[bytes]) -> None:
         for row in _cells(table):
             sheet.append([cell(sheet, value) for value in row])
     workbook.save(file)
-
-
-def _is_plain_number(value: Any) -> bool:
-    """Excel keeps 15 digits, so a longer whole number is written as text."""
-    return isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15)
 
 
 def _check_fits_excel(table: Table) -> None:

@@ -1,24 +1,30 @@
 """Reading and writing many rows at once, without building an ORM object for each."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pydantic_core import PydanticSerializationError, to_json
 from sqlalchemy import Select, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, SQLModel
+
+from workbench.store.tables.base import encodable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
 BATCH_SIZE = 5_000
+_LARGE_CACHE_KIB = 131_072
 
 
-def batches(values: Iterable[T]) -> Iterator[list[T]]:
+def batches(values: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
     """Lists short enough for one statement's parameters."""
     iterator = iter(values)
-    while batch := list(islice(iterator, BATCH_SIZE)):
+    while batch := list(islice(iterator, size)):
         yield batch
 
 
@@ -35,8 +41,50 @@ def insert_new(session: Session, model: type[SQLModel], rows: Iterable[dict[str,
     return sum(connection.execute(statement, batch).rowcount for batch in batches(rows))
 
 
+def insert_columns(
+    session: Session, model: type[SQLModel], columns: Mapping[str, list[Any]]
+) -> int:
+    """`insert_new` for values that need no conversion, at a fraction of its cost for each row."""
+    connection = session.connection()
+    # The driver binds None far more slowly than a text or a number.
+    filled = {name: values for name, values in columns.items() if values.count(None) < len(values)}
+    names = ", ".join(map(connection.dialect.identifier_preparer.quote, filled))
+    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(filled))
+    insert = f"INSERT INTO {model.__tablename__} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+    return connection.exec_driver_sql(insert, list(zip(*filled.values(), strict=True))).rowcount
+
+
+def boolean_values(session: Session, flags: Iterable[bool]) -> list[int]:
+    """A Boolean column's values, for `insert_columns`."""
+    return list(map(int, flags) if session.connection().dialect.name == "sqlite" else flags)
+
+
+def json_text(value: object) -> str:
+    """A JSON column's value, for `insert_columns`."""
+    try:
+        return to_json(value, inf_nan_mode="null").decode()
+    except PydanticSerializationError:
+        # The fast encoder refuses half of a surrogate pair.
+        return encodable(json.dumps(value, ensure_ascii=False))
+
+
+@contextmanager
+def large_write(session: Session) -> Iterator[None]:
+    """Let SQLite keep a growing index in memory, where it would spill it to disk every 2 MB."""
+    connection = session.connection()
+    if connection.dialect.name != "sqlite":
+        yield
+        return
+    usual = connection.exec_driver_sql("PRAGMA cache_size").scalar()
+    connection.exec_driver_sql(f"PRAGMA cache_size=-{_LARGE_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql(f"PRAGMA cache_size={usual}")
+
+
 def frame(session: Session, query: Select[*tuple[Any, ...]]) -> "pd.DataFrame":
     import pandas as pd
 
     result = session.connection().execute(query)
-    return pd.DataFrame.from_records(result.fetchall(), columns=list(result.keys()))
+    return pd.DataFrame.from_records(list(map(tuple, result)), columns=list(result.keys()))

@@ -46,8 +46,9 @@ def word(value: Any) -> str:
 
 
 def identifier(value: Any) -> str:
-    text = short_text(value)
-    if len(text) > MAX_ID_CHARACTERS or _CONTROL.search(text):
+    is_plain = isinstance(value, str) and value.isascii() and value.isprintable()
+    text = value.strip() if is_plain else short_text(value)
+    if len(text) > MAX_ID_CHARACTERS or (not is_plain and _CONTROL.search(text)):
         raise CellError(
             f"{quote(text)} is not one line of at most {MAX_ID_CHARACTERS} characters. "
             "Shorten it, or map another column."
@@ -84,7 +85,7 @@ def number(value: Any, decimal_mark: Callable[[], str | None] | None = None) -> 
     """
     if isinstance(value, float):
         return value
-    text = re.sub(r"[\s'’]", "", cell_text(value)).replace("−", "-")
+    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell_text(value))).replace("−", "-")
     if text.casefold() in _NO_NUMBER:
         return None
     digits = text.removesuffix("%")

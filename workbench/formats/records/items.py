@@ -13,13 +13,16 @@ from workbench.formats.records.mapping import Part
 from workbench.formats.records.problems import Problems, quote
 from workbench.formats.records.rows import Cursor
 from workbench.formats.records.sample import SAMPLE_COLUMNS, has_sample
+from workbench.formats.roles import fold
 from workbench.formats.spreadsheet import cell_text
 from workbench.formats.tables.json_records import parse_json
-from workbench.formats.tables.table import NumberedRecord, Record
+from workbench.formats.tables.table import Getter, NumberedRecord, Record
 
 TEXT_ROLES = ("task", "context", "reference", "output", "output_a", "output_b")
 NAME_ROLES = ("system", "system_a", "system_b", "group")
 METADATA = "metadata"
+METADATA_PREFIX = f"{METADATA}."
+_NOT_IDS = {"", "total", "totals", "sum", "mean", "average", "media"}
 GIVEN_ID = "(id made from the content)"
 
 
@@ -29,35 +32,15 @@ def item_rows(part: Part, problems: Problems) -> Iterator[tuple[int, Item]]:
     is_paired = not part.has("output") and (part.has("output_a") or part.has("output_b"))
     if not cursor.has_columns(*([("output_a",), ("output_b",)] if is_paired else [("output",)])):
         return
-    text_roles = [role for role in TEXT_ROLES if part.has(role)]
-    name_roles = [role for role in NAME_ROLES if part.has(role)]
-    taken = {*part.columns.values(), *part.ignored, *(SAMPLE_COLUMNS if has_sample(part) else ())}
-    has_ids, has_weights = part.has("id"), part.has("weight")
-    occurrences: Counter[str] = Counter()
-    seen: dict[str, int] = {}
-    for _ in cursor.rows():
-        fields: dict[str, Any] = _texts(cursor, text_roles)
-        item_id = cursor.read("id", cells.identifier) if has_ids else None
-        if item_id is None:
-            digest = fingerprint(fields, 16)
-            occurrences[digest] += 1
-            item_id = f"{digest}-{occurrences[digest]}"
-        for role in name_roles:
-            fields[role] = cursor.read(role, cells.identifier)
-        if has_weights:
-            fields["weight"] = _weight(cursor)
-        metadata = _metadata(cursor.record, taken)
-        # Where the rows also hold labels, an item has one for each, and their other cells differ.
-        signature = hash(repr((fields, part.ignored or sorted(metadata.items()))))
-        if item_id not in seen:
-            seen[item_id] = signature
-            yield cursor.number, Item(item_id, metadata=metadata, **fields)
-        elif seen[item_id] != signature:
-            cursor.refuse(
-                "id",
-                f"The id {quote(item_id)} is on an earlier row with other content. "
-                "Give each item its own id, or leave the ids out (--map id=).",
-            )
+    seen, repeated = set(), set()
+    for item in _items(cursor):
+        if item.id in seen:
+            repeated.add(item.id)
+        else:
+            seen.add(item.id)
+            yield cursor.number, item
+    if repeated:
+        _check_repeats(part, repeated, problems)
 
 
 def with_ids(part: Part) -> Part:
@@ -76,15 +59,58 @@ def with_ids(part: Part) -> Part:
     return replace(part, table=table, columns={**part.columns, "id": GIVEN_ID})
 
 
-def _texts(cursor: Cursor, roles: list[str]) -> dict[str, Content]:
+def _items(cursor: Cursor) -> Iterator[Item]:
+    part = cursor.part
+    text_cells = [(role, cursor.getters[role]) for role in TEXT_ROLES if part.has(role)]
+    name_roles = [role for role in NAME_ROLES if part.has(role)]
+    taken = {*part.columns.values(), *part.ignored, *(SAMPLE_COLUMNS if has_sample(part) else ())}
+    has_ids, has_weights = part.has("id"), part.has("weight")
+    occurrences: Counter[str] = Counter()
+    for _ in cursor.rows():
+        fields: dict[str, Any] = _texts(cursor, text_cells)
+        item_id = cursor.read("id", cells.identifier) if has_ids else None
+        if has_ids and not any(fields.values()) and fold(item_id or "") in _NOT_IDS:
+            cursor.refuse(None, "The row has no text, and looks like a total or a note. Remove it.")
+        if item_id is None:
+            digest = fingerprint(fields, 16)
+            occurrences[digest] += 1
+            item_id = f"{digest}-{occurrences[digest]}"
+        for role in name_roles:
+            fields[role] = cursor.read(role, cells.identifier)
+        if has_weights:
+            fields["weight"] = _weight(cursor)
+        yield Item(item_id, metadata=_metadata(cursor.record, taken), **fields)
+
+
+def _check_repeats(part: Part, repeated: set[str], problems: Problems) -> None:
+    """A second pass, which spares a file without repeats from remembering every row."""
+    cursor = Cursor(part, Problems())
+    first: dict[str, tuple[int, Item]] = {}
+    for item in _items(cursor):
+        if item.id not in repeated:
+            continue
+        # Where the rows also hold labels, an item has one for each, and their other cells differ.
+        content = replace(item, metadata={}) if part.ignored else item
+        number, earlier = first.setdefault(item.id, (cursor.number, content))
+        if content != earlier:
+            problems.add(
+                part.table.name,
+                cursor.number,
+                part.columns.get("id"),
+                f"The id {quote(item.id)} is also on row {number}, with other content. "
+                "Give each item its own id, or leave the ids out (--map id=).",
+            )
+
+
+def _texts(cursor: Cursor, getters: list[tuple[str, Getter]]) -> dict[str, Content]:
     texts: dict[str, Content] = {}
-    for role in roles:
-        value = cursor.raw(role)
+    for role, get in getters:
+        value = get(cursor.record)
         if isinstance(value, str) and not (value[:1] == "[" and cursor.part.table.is_flat):
             texts[role] = value
         elif value is not None:
             texts[role] = _content(value, role)
-    if "output_a" in texts or "output_b" in texts or "output" not in roles:
+    if "output_a" in texts or "output_b" in texts or not cursor.part.has("output"):
         if texts.pop("output", ""):
             cursor.refuse(
                 "output", "The row has both one output and a pair. Keep one or the other."
@@ -124,13 +150,12 @@ def _metadata(record: Record, taken: set[str], prefix: str = "") -> dict[str, An
     """All that has no role. `metadata` is opened up, and so is an object that is partly mapped."""
     metadata: dict[str, Any] = {}
     for key, value in record.items():
-        path = prefix + key
-        if path in taken or value is None:
+        if (path := prefix + key) in taken or value is None:
             continue
         if isinstance(value, dict) and (
             path == METADATA or any(other.startswith(f"{path}.") for other in taken)
         ):
             metadata |= _metadata(value, taken, f"{path}.")
         else:
-            metadata[path.removeprefix(f"{METADATA}.")] = value
+            metadata[path.removeprefix(METADATA_PREFIX)] = value
     return metadata

@@ -8,7 +8,7 @@ from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part, list_columns
 from workbench.formats.records.problems import CellError, Problems, Unknown, quote
 from workbench.formats.tables.delimited import SURPLUS
-from workbench.formats.tables.table import Record
+from workbench.formats.tables.table import Getter, Record
 
 T = TypeVar("T")
 
@@ -23,7 +23,8 @@ class Cursor:
         self.is_sound = True
         """No problem has been found in this row."""
         self._problems = problems
-        self._getters = {role: part.table.getter(path) for role, path in part.columns.items()}
+        self.getters = {role: _always(value) for role, value in part.constants.items()}
+        self.getters |= {role: part.table.getter(path) for role, path in part.columns.items()}
         self._decimal_mark = cache(self._find_decimal_mark)
         self._day_first = cache(self._find_day_first)
 
@@ -40,13 +41,11 @@ class Cursor:
                 yield
 
     def raw(self, role: str) -> Any:
-        get = self._getters.get(role)
-        return get(self.record) if get else self.part.constants.get(role)
+        return self.getters[role](self.record) if role in self.getters else None
 
     def read(self, role: str, parse: Callable[..., T], *arguments: Any) -> T | None:
         """The parsed cell, or None when it is empty or has been noted as a problem."""
-        value = self.raw(role)
-        if cells.is_blank(value):
+        if role not in self.getters or cells.is_blank(value := self.getters[role](self.record)):
             return None
         try:
             return parse(value, *arguments)
@@ -80,14 +79,27 @@ class Cursor:
         ]
         for roles in needs:
             if not any(self.part.has(role) or role in ambiguous for role in roles):
-                fix = f"Choose it (--map {roles[0]}=COLUMN)"
-                if roles[0] in ("annotator", "judge", "criterion"):
-                    fix += f", or give one name for the whole file (--set {roles[0]}=NAME)"
-                what = " or ".join(roles)
-                messages.append(f"No column is the {what}. {fix}. {list_columns(table)}")
+                messages.append(self._lacks(roles))
         for message in messages:
             self._problems.add(table.name, None, None, message)
         return not messages
+
+    def _lacks(self, roles: tuple[str, ...]) -> str:
+        role, constants = roles[0], self.part.constants
+        if self.part.is_wide and role == "criterion":
+            who = next(
+                (f"{r}:{constants[r]}" for r in ("annotator", "judge") if r in constants),
+                "adjudicated",
+            )
+            column = next(path for each, path in self.part.columns.items() if each != "item_id")
+            return f"Say which criterion {quote(column)} answers (--map {who}:CRITERION=COLUMN)."
+        fix = f"Choose it (--map {role}=COLUMN)"
+        if role in ("annotator", "judge", "criterion"):
+            fix += f", or give one name for the whole file (--set {role}=NAME)"
+        if role == "annotator":
+            fix += ", or mark the labels as adjudicated (--final)"
+        what = " or ".join(each for each in roles if each not in ("final", "status"))
+        return f"No column is the {what}. {fix}. {list_columns(self.part.table)}"
 
     def _find_decimal_mark(self, role: str) -> str | None:
         values = list(self._column(role))
@@ -106,3 +118,7 @@ class Cursor:
     def _column(self, role: str) -> Iterator[Any]:
         path = self.part.columns.get(role)
         return self.part.table.values(path) if path else iter([self.raw(role)])
+
+
+def _always(value: str) -> Getter:
+    return lambda _record: value

@@ -6,12 +6,11 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
 from workbench.formats.records import cells
 from workbench.formats.records.answers import Vocabulary
 from workbench.formats.records.mapping import Choices, Part, find_column
-from workbench.formats.records.problems import CellError, quote
+from workbench.formats.records.problems import CellError
 from workbench.formats.roles import ROLES, Holds, fold
 from workbench.formats.tables.table import Table
 
@@ -40,6 +39,11 @@ _WORDS = {
     Gives.PROBABILITY: "probability|prob|probabilidade",
     Gives.JUDGE: "judge|grader|juiz|verdict|veredito",
 }
+_ABOUT_THE_WORK = (
+    "id|name|nome|model|modelo|version|date|data|time|seconds|latency|cost|tokens|count|"
+    "confidence|is|written|generated|agree[ds]?|agreement"
+)
+_OF_TEXTS = "answer|response|output|prompt|input|message|text"
 _FILLER = "label|score|level|rating|r[oó]tulo"
 
 
@@ -53,6 +57,10 @@ class AnswerColumn(NamedTuple):
     def role(self) -> str:
         """As it is written in a mapping: `judge:gpt-4:grounded`."""
         return ":".join(filter(None, self))
+
+    @property
+    def owner(self) -> tuple[Holds, str]:
+        return Holds.LABELS if self.gives in _BY_PEOPLE else Holds.VERDICTS, self.name
 
     @classmethod
     def from_role(cls, role: str, criteria: Sequence[Criterion]) -> Self | None:
@@ -72,33 +80,29 @@ def answer_columns(
     table: Table, free: Iterable[str], criteria: Sequence[Criterion], choices: Choices
 ) -> dict[str, AnswerColumn]:
     """The columns that the user mapped, and those of `free` whose header says whose they are."""
-    chosen = {role: AnswerColumn.from_role(role, criteria) for role in choices.columns}
     mapped = {
-        find_column(table, choices.columns[role]): answer
-        for role, answer in chosen.items()
-        if answer and choices.columns[role]
+        find_column(table, path): answer
+        for role, path in choices.columns.items()
+        if path and (answer := AnswerColumn.from_role(role, criteria))
     }
-    free = [column for column in free if column not in mapped]
-    found = {column: _from_header(table, column, criteria) for column in free}
-    answers = {c: answer for c, answer in found.items() if answer and answer.role not in chosen}
+    said = {
+        column: _from_header(table, column, criteria) for column in free if column not in mapped
+    }
     owners = {
-        (a.gives in _BY_PEOPLE, a.name)
-        for a in (answers | mapped).values()
-        if a.gives not in _REMARKS
+        answer.owner
+        for answer in (said | mapped).values()
+        if answer and answer.name and answer.gives not in _REMARKS
     }
-    for column in free:
-        name, criterion = _name_and_criterion(_without(_FILLER, column), criteria)
-        if not found[column] and (False, name) in owners:
-            twin = AnswerColumn(
-                Gives.SCORE if _has("score", column) else Gives.JUDGE, name, criterion
-            )
-            answers |= {} if twin.role in chosen else {column: twin}
-    # A remark is only someone's where their answers are in the sheet too.
-    return {
-        column: answer
-        for column, answer in answers.items()
-        if (answer.gives in _BY_PEOPLE, answer.name) in owners
-    } | mapped
+    found = {}
+    for column, answer in said.items():
+        answer = answer or _as_a_judge_s(column, criteria)
+        if not answer.name and answer.gives is not Gives.ADJUDICATED:
+            answer = answer._replace(name="judge")
+        # A remark, or a bare "probability", is only someone's if their answers are here too.
+        is_owned = answer.owner in owners or answer.gives is Gives.ADJUDICATED
+        if is_owned and answer.role not in choices.columns:
+            found[column] = answer
+    return found | mapped
 
 
 def holds_labels(table: Table, column: str, criteria: Sequence[Criterion]) -> bool:
@@ -118,26 +122,28 @@ def holds_labels(table: Table, column: str, criteria: Sequence[Criterion]) -> bo
 
 
 def wide_parts(
-    table: Table, id_column: str | None, answers: dict[str, AnswerColumn], choices: Choices
+    table: Table, about: dict[str, str], answers: dict[str, AnswerColumn], choices: Choices
 ) -> list[Part]:
-    """One part for each annotator or judge and criterion, so that problems name their column."""
-    groups: dict[tuple[Holds, str, str | None], dict[str, str]] = {}
-    for column, (gives, name, criterion) in answers.items():
-        holds = Holds.LABELS if gives in _BY_PEOPLE else Holds.VERDICTS
-        role = "label" if gives in _LABELS else gives.value
-        columns = groups.setdefault((holds, name, criterion), {})
-        if columns.setdefault(role, column) != column:
-            raise WorkbenchError(
-                f"{table.name}: {quote(columns[role])} and {quote(column)} could each be the "
-                f"{role} of {quote(name or 'the adjudicator')}. Rename one of them."
-            )
+    """One part for each annotator or judge and criterion, so that problems name their column.
+
+    Args:
+        about: The columns that name the item and the criterion of a whole row.
+    """
+    groups: dict[tuple[Holds, str, str | None], dict[str, list[str]]] = {}
+    for column, answer in answers.items():
+        role = "label" if answer.gives in _LABELS else answer.gives.value
+        groups.setdefault((*answer.owner, answer.criterion), {}).setdefault(role, []).append(column)
     parts = []
-    for (holds, name, criterion), columns in groups.items():
+    for (holds, name, criterion), roles in groups.items():
         who = "judge" if holds is Holds.VERDICTS else "annotator" if name else "final"
         constants = {role: v for role, v in choices.constants.items() if role in ROLES[holds]}
         constants |= {who: name or "yes", **({"criterion": criterion} if criterion else {})}
-        about = {"item_id": id_column} if id_column else {}
-        parts.append(Part(holds, table, about | columns, constants, choices.read_as, is_wide=True))
+        columns = {role: found[0] for role, found in roles.items()}
+        columns |= {role: column for role, column in about.items() if role not in constants}
+        ambiguous = {answers[found[0]].role: found for found in roles.values() if found[1:]}
+        parts.append(
+            Part(holds, table, columns, constants, choices.read_as, ambiguous, is_wide=True)
+        )
     return parts
 
 
@@ -159,13 +165,20 @@ def _from_header(table: Table, column: str, criteria: Sequence[Criterion]) -> An
         return None
     if gives is Gives.ADJUDICATED:
         return AnswerColumn(gives, "", criterion) if fold(name) in ("", "human") else None
-    return AnswerColumn(gives, name or ("annotator" if gives in _BY_PEOPLE else "judge"), criterion)
+    return AnswerColumn(gives, "" if fold(name) in ("verdict", "veredito") else name, criterion)
+
+
+def _as_a_judge_s(column: str, criteria: Sequence[Criterion]) -> AnswerColumn:
+    """How a header such as `bem_label` reads, should `bem` turn out to be a judge."""
+    gives = Gives.SCORE if _has("score", column) else Gives.JUDGE
+    return AnswerColumn(gives, *_name_and_criterion(_without(_FILLER, column), criteria))
 
 
 def _could_be_labels(table: Table, column: str, criteria: Sequence[Criterion]) -> bool:
-    """Unknown words are asked about later, unless the header says that they are names or dates."""
-    describes = "id|name|nome|model|modelo|version|date|data|time|answer|response|output|prompt"
-    return holds_labels(table, column, criteria) or not _has(describes, column)
+    """Unknown words are asked about later, unless the header says that they are something else."""
+    if _has(_ABOUT_THE_WORK, column):
+        return False
+    return holds_labels(table, column, criteria) or not _has(_OF_TEXTS, column)
 
 
 def _name_and_criterion(header: str, criteria: Sequence[Criterion]) -> tuple[str, str | None]:

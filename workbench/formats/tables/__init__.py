@@ -45,7 +45,8 @@ def _read_zip(content: bytes, file_name: str) -> list[Table]:
     archive = open_zip(content, file_name)
     names = list(dict.fromkeys(archive.namelist()))
     if "xl/workbook.xml" in names:
-        return read_workbook(content, file_name)
+        is_calculated = b'fullCalcOnLoad="1"' not in unzip(archive, "xl/workbook.xml")
+        return read_workbook(content, file_name, is_calculated=is_calculated)
     members = [name for name in names if _INSPECT_SAMPLE.fullmatch(name)]
     if not members:
         raise WorkbenchError(

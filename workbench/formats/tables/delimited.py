@@ -1,6 +1,7 @@
 """CSV and TSV, with whichever delimiter they were saved with."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +15,6 @@ from workbench.formats.tables.table import NumberedRecord, Table
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]')
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ROWS_SAMPLED = 60
 _CHUNK = 2**20
 
@@ -30,10 +30,10 @@ def read_delimited(text: str, file_name: str) -> Table:
     if header is None:
         raise WorkbenchError(f"{file_name} is empty.")
     limits.check_columns(len(header.cells), file_name)
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_ROWS:
+    if (text.count("\n") or text.count("\r")) > limits.MAX_ROWS:
         counted = islice(_cells(text, file_name, delimiter), limits.MAX_ROWS + header.number + 1)
         limits.check_rows(sum(1 for _ in counted) - header.number, file_name)
-    names = column_names([cell and unguard(cell) for cell in header.cells])
+    names = column_names(list(map(unguard, header.cells)))
     # Typed by hand, as in `id, output`.
     spaced = len(names) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
 
@@ -41,7 +41,11 @@ def read_delimited(text: str, file_name: str) -> Table:
         for number, cells in _cells(text, file_name, delimiter, spaced=spaced):
             if number <= header.number or cells == header.cells or not any(map(str.strip, cells)):
                 continue
-            record = {name: unguard(cell) for name, cell in zip(names, cells, strict=False) if cell}
+            record = {
+                name: unguard(cell) if cell[0] == "'" else cell
+                for name, cell in zip(names, cells, strict=False)
+                if cell
+            }
             if len(cells) > len(names) and filled(cells[len(names) :]):
                 record[SURPLUS] = delimiter
             yield number, record
@@ -91,9 +95,9 @@ def _cells(
 
 
 def _lines(text: str) -> Iterator[str]:
-    """Split in pieces, since `io.StringIO` would copy the text at four bytes a character."""
+    """Taken in pieces, since `StringIO` copies its text at four bytes a character."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + _CHUNK) + 1 or len(text)
-        yield from _LINE.findall(text, start, end)
+        yield from io.StringIO(text[start:end], newline="")
         start = end

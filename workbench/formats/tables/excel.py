@@ -16,13 +16,18 @@ from workbench.formats.tables.typed import checked_rows
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
-def read_workbook(content: bytes, file_name: str) -> list[Table]:
-    """The visible sheets that hold anything. A formula gives the value that was last shown."""
+def read_workbook(content: bytes, file_name: str, *, is_calculated: bool) -> list[Table]:
+    """The visible sheets that hold anything.
+
+    Args:
+        is_calculated: A spreadsheet saved it, so each formula has its value. In a file that a
+            script wrote, a "formula" is only a text that began with an equals sign.
+    """
     from openpyxl import load_workbook
 
     # It warns of features that hold no data, such as drop-down lists.
     with warnings.catch_warnings(action="ignore"):
-        workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=is_calculated)
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         names = [f'{file_name}, sheet "{s.title}"' if sheets[1:] else file_name for s in sheets]
         tables = [table for table in map(_read_sheet, sheets, names) if table]

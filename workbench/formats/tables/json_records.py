@@ -11,6 +11,8 @@ from workbench.formats import limits
 from workbench.formats.roles import KNOWN_HEADERS, fold
 from workbench.formats.tables.table import NumberedRecord, Record, Table
 
+_LINES_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
+_ARRAY = re.compile(r"[\s\ufeff]*\[")
 _GAP = re.compile(r"[\s\ufeff]*")
 _SEPARATOR = re.compile(r"[\s\ufeff,]*")
 _LISTS_OF_ROWS = ("items", "labels", "verdicts", "data", "rows", "records", "results", "examples")
@@ -47,7 +49,8 @@ def read_json(text: str, file_name: str) -> Table:
         if _may_pass_a_limit(text, *span):
             for column, value in record.items():
                 limits.check_field(value, f'{file_name}, row {number}, column "{column}"')
-    if count == 1 and (rows := _rows_inside(columns)):
+    is_document = count == 1 and not _LINES_NAME.search(file_name) and not _ARRAY.match(text)
+    if is_document and (rows := _rows_inside(columns)):
         limits.check_rows(len(rows), file_name)
         return Table.of(file_name, list(enumerate(rows, 1)))
 
@@ -63,9 +66,8 @@ def _may_pass_a_limit(text: str, start: int, end: int) -> bool:
 
 
 def _records(text: str, file_name: str) -> Iterator[tuple[int, Record, tuple[int, int]]]:
-    position = _skip(_GAP, text, 0)
-    in_array = text.startswith("[", position)
-    position = _skip(_GAP, text, position + in_array)
+    in_array = bool(_ARRAY.match(text))
+    position = _skip(_GAP, text, _skip(_ARRAY, text, 0))
     number = previous = 0
     while position < len(text):
         if in_array and text[position] == "]":

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
 from itertools import islice
+from operator import methodcaller
 from typing import Any, Self
 
 from workbench.formats import limits
 
 Record = dict[str, Any]
 NumberedRecord = tuple[int, Record]
+Getter = Callable[[Record], Any]
 _PREVIEW_ROWS = 50
 _LIST_ENTRIES_OFFERED = 3
 
@@ -45,9 +47,9 @@ class Table:
         nested = (path for record in self.head() for path in _paths(record, ""))
         return list(islice(dict.fromkeys([*self.columns, *nested]), limits.MAX_COLUMNS))
 
-    def getter(self, path: str) -> Callable[[Record], Any]:
+    def getter(self, path: str) -> Getter:
         if path in self.columns:
-            return lambda record: record.get(path)
+            return methodcaller("get", path)
         dotted = re.sub(r"\[(-?\d+)\]", r".\1", path)
         return lambda record: value_at(record, dotted)
 

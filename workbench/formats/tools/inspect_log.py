@@ -35,6 +35,8 @@ def adapt(table: Table, criteria: Sequence[Criterion], choices: Choices) -> Tabl
     samples = [sample for log in table.head() for sample in objects(log.get("samples"))]
     samples.sort(key=lambda sample: (_natural(sample.get("id")), _natural(sample.get("epoch"))))
     questions = _questions(samples, criteria, choices)
+    scores = (entry for sample in samples for entry in fields(sample.get("scores")).items())
+    judges = {scorer for scorer, score in scores if _original(score)}
     rows: dict[Holds, list[NumberedRecord]] = {holds: [] for holds in Holds}
     repeats: dict[tuple[str, str], list[str]] = defaultdict(list)
     seen = set()
@@ -49,14 +51,16 @@ def adapt(table: Table, criteria: Sequence[Criterion], choices: Choices) -> Tabl
         same.append(item["id"])
         for question, (criterion, number_role) in questions.items():
             about = {"item_id": same[0], "criterion": criterion}
-            verdict = {**_verdict(sample, question, number_role), "repeat": len(same) - 1}
-            rows[Holds.VERDICTS].append((number, about | verdict))
+            if question.scorer in judges:
+                verdict = {**_verdict(sample, question, number_role), "repeat": len(same) - 1}
+                rows[Holds.VERDICTS].append((number, about | verdict))
             rows[Holds.LABELS] += [(number, about | edit) for edit in _edits(sample, question)]
     return tables_of(table, rows)
 
 
-def _natural(value: Any) -> list[str]:
-    return [part.zfill(12) for part in re.split(r"(\d+)", str(value))]
+def _natural(value: Any) -> str:
+    """A key that sorts 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), str(value))
 
 
 def _item(sample: Record) -> Record:
@@ -94,8 +98,9 @@ def _resolved(value: Any, attachments: Record) -> Any:
 
 
 def _original(score: Any) -> Record:
-    """The score as the scorer gave it, before any edit."""
-    return next(iter(objects(fields(score).get("history"))), fields(score))
+    """The score as the scorer gave it, which is empty for one that a person added."""
+    first = next(iter(objects(fields(score).get("history"))), fields(score))
+    return {} if first.get("provenance") else first
 
 
 def _questions(
@@ -105,10 +110,10 @@ def _questions(
     values = defaultdict(list)
     for sample in samples:
         for scorer, score in fields(sample.get("scores")).items():
-            value = _original(score).get("value")
-            if value is not None:
-                for key in value if isinstance(value, dict) else [None]:
-                    values[_Question(scorer, key)].append(_Question(scorer, key).part_of(value))
+            value = (_original(score) or fields(score)).get("value")
+            for key in value if isinstance(value, dict) else [] if value is None else [None]:
+                question = _Question(scorer, key)
+                values[question].append(question.part_of(value))
     questions = {}
     for question, given in values.items():
         name = question.key or question.scorer
@@ -140,7 +145,7 @@ def _verdict(sample: Record, question: _Question, number_role: str) -> Record:
 
 def _edits(sample: Record, question: _Question) -> Iterator[Record]:
     score = fields(fields(sample.get("scores")).get(question.scorer))
-    for edit in objects(score.get("history"))[1:]:
+    for edit in objects(score.get("history"))[bool(_original(score)) :]:
         provenance, value = fields(edit.get("provenance")), question.part_of(edit.get("value"))
         if value not in (None, "UNCHANGED", _NO_ANSWER):
             yield {

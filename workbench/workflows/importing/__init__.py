@@ -17,6 +17,7 @@ from workbench.formats.records.verdicts import RecordedVerdict, verdict_rows
 from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables
 from workbench.store import studies
+from workbench.store.bulk import large_write
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.importing.items import store_items, store_part
 from workbench.workflows.importing.keys import Keys
@@ -58,7 +59,7 @@ def import_parts(
 ) -> Imported:
     """Import tables whose columns have been mapped."""
     outcome, problems = Imported(), Problems()
-    with access.write() as (session, study, _):
+    with access.write() as (session, study, _), large_write(session):
         for part in parts:
             if part.holds is Holds.ITEMS:
                 store_part(session, study.id, part, problems, outcome)

@@ -19,6 +19,9 @@ from workbench.store.bulk import batches
 from workbench.store.tables.base import encodable
 from workbench.workflows.importing.outcome import Imported
 
+# Small batches die young, which spares the garbage collector its full passes.
+_BATCH_SIZE = 1_000
+
 
 def store_part(
     session: Session, study_id: int, part: Part, problems: Problems, outcome: Imported
@@ -55,13 +58,14 @@ def store_items(
     """Add the new items. `refuse` is given the row, role and message of each conflict."""
     had_items, has_draws = items.count_items(session, study_id), items.has_draws(session, study_id)
     roles = (*TEXT_ROLES, *NAME_ROLES, "weight")
-    added = empty = other_metadata = 0
-    for batch in batches(rows):
+    added = empty = weighted = other_metadata = 0
+    for batch in batches(rows, _BATCH_SIZE):
         ids = (item.id for _, item in batch)
         stored = items.find_items(session, study_id, ids) if had_items else {}
         new = [item for _, item in batch if item.id not in stored]
         added += items.add_items(session, study_id, new)
         empty += sum(item.output == "" for item in new)
+        weighted += sum(item.weight is not None for item in new)
         for row, item in batch:
             if (known := stored.get(item.id)) is None:
                 continue
@@ -81,6 +85,7 @@ def store_items(
     if added:
         seals.apply_seal(session, study_id)
     outcome.added[Holds.ITEMS] += added
+    outcome.note(weighted and added - weighted, "item", "The weight is missing, so 1, for {}.")
     outcome.note(empty, "item", "The output is empty in {}.")
     outcome.note(
         other_metadata, "item", "The file has other metadata for {}; the study's was kept."

@@ -6,6 +6,7 @@ from math import isclose
 
 from sqlmodel import Session
 
+from workbench.domain.phrases import counted
 from workbench.domain.verdict import Status, Verdict
 from workbench.formats.records.problems import quote
 from workbench.formats.records.verdicts import RecordedVerdict
@@ -54,7 +55,19 @@ def store_verdicts(
                 new.append((keys.item_id(verdict.item_id), criterion_id, verdict))
                 failures += verdict.status is not Status.OK
         outcome.added[Holds.VERDICTS] += verdicts.add_verdicts(session, judge.id, new)
+        if new:
+            judged = [*stored.values(), *(verdict for _, _, verdict in new)]
+            _note_gaps(name, {verdict.item_id for verdict in judged}, keys, outcome)
     outcome.note(failures, "verdict", "Kept as missing, because the judge gave no answer: {}.")
+
+
+def _note_gaps(judge: str, judged: set[str], keys: Keys, outcome: Imported) -> None:
+    """Some tools write failed requests to another file, so only their absence shows them."""
+    if lacking := [item_id for item_id in keys.known.is_pair or () if item_id not in judged]:
+        outcome.notes.append(
+            f"{quote(judge)} has no verdict on {counted(len(lacking), 'item')} of the study, "
+            f"such as {quote(lacking[0])}."
+        )
 
 
 def _question(criterion_id: int, verdict: Verdict) -> tuple[object, ...]:

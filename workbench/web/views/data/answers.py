@@ -42,7 +42,10 @@ def pick_answers(
         text.aside("Some columns look like answers. Say whose they are, or leave them as metadata.")
     answers: dict[str, str] = {}
     for column in chosen:
-        answer = _pick_answer(column, guess.answers.get(column), criteria, f"{key}_of_{column}")
+        guessed = guess.answers.get(column)
+        # A new criterion can change what a header is taken to say.
+        said = guessed and (guessed.gives, guessed.name)
+        answer = _pick_answer(column, guessed, criteria, f"{key}_of_{column}_{said}")
         if answer and answers.setdefault(answer.role, column) != column:
             raise WorkbenchError(
                 f'"{answers[answer.role]}" and "{column}" have the same meaning. Change one.'
@@ -65,7 +68,7 @@ def _pick_answer(
         return None
     name, criterion = "", None
     if meant is not Gives.ADJUDICATED:
-        label = f"Name for {text.plain(column)}"
+        label = f"Who gave {text.plain(column)}"
         name = (
             second.text_input(label, guess.name if guess else column, key=f"{key}_name") or column
         )

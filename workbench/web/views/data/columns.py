@@ -10,9 +10,11 @@ from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout
 from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.mapping import Choices, Part
-from workbench.formats.roles import ROLES, Holds
+from workbench.formats.roles import ROLES, Holds, fold
 from workbench.formats.spreadsheet import cell_text
+from workbench.web import visit
 from workbench.web.views.data.answers import GIVES_TITLES, pick_answers
+from workbench.workflows.contents import count_contents
 
 _NONE = "(none)"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 5, 40, 200
@@ -61,7 +63,7 @@ def show_preview(layout: Layout) -> None:
     paths = [path for path in dict.fromkeys([*part.table.columns, *roles]) if path != GIVEN_ID]
     rows = part.table.head(_PREVIEW_ROWS)
     preview = {
-        f"{path} → {roles[path]}" if path in roles else path: [
+        path if fold(roles.get(path, path)) == fold(path) else f"{path} → {roles[path]}": [
             cell_text(part.table.getter(path)(row))[:_PREVIEW_CHARACTERS] for row in rows
         ]
         for path in sorted(paths, key=lambda path: path not in roles)[:_PREVIEW_COLUMNS]
@@ -130,7 +132,10 @@ def _constants(
             )
         for role in lacks & {"annotator", "judge"} if not part.is_wide else ():
             constants[role] = st.text_input(f"Name of the {role}", key=f"{key}_who", width=240)
-        if any(p.holds is Holds.VERDICTS and not p.has("judge_version") for p in guess.parts):
+        unversioned = (
+            p.holds is Holds.VERDICTS and not p.has("judge_version") for p in guess.parts
+        )
+        if any(unversioned) and visit.cached(count_contents)[Holds.VERDICTS]:
             constants["judge_version"] = st.text_input(
                 "Name for this version of the judge",
                 help="Needed only when the study has other verdicts under the same judge's name.",

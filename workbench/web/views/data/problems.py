@@ -1,17 +1,19 @@
 """What kept a file from being imported, with a way to explain its unknown words on the spot."""
 
 import re
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from workbench.formats.records.problems import FileProblemsError, Unknown
+from workbench.formats.spreadsheet import to_csv
 from workbench.web import text
-from workbench.web.tables import table
+from workbench.web.downloads import download_button
 
 _LEAVE_OUT = "(treat as missing)"
 _MAX_WORDS = 30
-_SHOWN_IN_FULL = 6
+_SHOWN_UNSCROLLED = 6
 _COMMAND_LINE_HINT = re.compile(r" \(--[a-z-]+( [^)]*)?\)")
 
 
@@ -21,13 +23,16 @@ def without_options(message: str) -> str:
 
 
 def show_problems(error: FileProblemsError) -> None:
-    lines = [without_options(str(problem)) for problem in error.problems]
-    if len(lines) <= _SHOWN_IN_FULL:
-        text.callout("\n".join([error.summary, *(f"• {line}" for line in lines)]), "error")
-        return
-    text.callout(error.summary, "error")
-    rows = [(p.file, p.named_rows, p.column, without_options(p.message)) for p in error.problems]
-    table(pd.DataFrame(rows, columns=["File", "Rows", "Column", "Problem and fix"]), "problems")
+    lines = [f"• {without_options(str(problem))}" for problem in error.problems]
+    is_long = len(lines) > _SHOWN_UNSCROLLED
+    with st.container(height=300 if is_long else "content", border=False):
+        text.callout("\n".join([error.summary, *lines]), "error")
+    if is_long:
+        rows = [
+            (p.file, p.named_rows, p.column, without_options(p.message)) for p in error.problems
+        ]
+        problems = pd.DataFrame(rows, columns=["File", "Rows", "Column", "Problem and fix"])
+        download_button("These problems, as CSV", "problems.csv", partial(to_csv, problems))
 
 
 def explain_words(unknown: list[Unknown], key: str) -> dict[str, str]:

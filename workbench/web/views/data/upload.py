@@ -18,6 +18,7 @@ from workbench.web import text, visit
 from workbench.web.views.criteria import write_criterion
 from workbench.web.views.data.columns import confirm_columns, show_preview
 from workbench.web.views.data.problems import explain_words, show_problems, without_options
+from workbench.workflows.contents import count_contents
 from workbench.workflows.importing import Imported, import_parts
 from workbench.workflows.importing.outcome import in_words
 
@@ -65,8 +66,11 @@ def _show_outcome(outcome: Imported) -> None:
 def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
     holds, sheet = _pick_contents(upload, criteria)
     guess = lay_out(upload.tables, holds, criteria, Choices(sheet=sheet))
+    if holds is None and guess.parts[0].holds is not Holds.ITEMS:
+        # The lead says that there are items, though no header was recognised as their output.
+        guess = lay_out(upload.tables, holds, criteria, Choices({"output": ""}, sheet=sheet))
     # Another reading of the file has other defaults, which only new keys bring to the widgets.
-    key = f"{upload.file_id}_{sheet}_{holds}_{len(criteria)}"
+    key = f"{upload.file_id}_{sheet}_{holds}"
     if guess.source:
         text.prose(f"This is {guess.source}.")
     preview = st.container(gap="xsmall")
@@ -77,9 +81,10 @@ def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
         show_preview(layout)
         for note in layout.parts[0].table.notes:
             text.aside(note)
-    if not criteria and any(part.holds is not Holds.ITEMS for part in layout.parts):
-        _ask_for_criterion(layout, key)
-        return
+    if any(part.holds is not Holds.ITEMS for part in layout.parts):
+        _offer_criterion(layout, criteria, key)
+        if not criteria:
+            return
     has_items = layout.parts[0].holds is Holds.ITEMS
     hand_picked = has_items and st.checkbox(
         "These items were hand-picked, and are not a random sample", key=f"{key}_hand_picked"
@@ -103,7 +108,12 @@ def _pick_contents(
             sheets = [_EVERY_SHEET, *(str(table.sheet) for table in upload.tables)]
             picked = st.selectbox("Sheet", sheets, key=f"{upload.file_id}_sheet", width=240)
             sheet = None if picked == _EVERY_SHEET else picked
-        likeliest, may_hold_more = first_guess(upload.tables, criteria, Choices(sheet=sheet))
+        likeliest, may_hold_more = first_guess(
+            upload.tables,
+            criteria,
+            Choices(sheet=sheet),
+            has_items=bool(visit.cached(count_contents)[Holds.ITEMS]),
+        )
         holds = st.segmented_control(
             "The file holds",
             list(Holds),
@@ -118,11 +128,17 @@ def _pick_contents(
     return holds, sheet
 
 
-def _ask_for_criterion(layout: Layout, key: str) -> None:
-    text.callout("The file holds answers, and the study has no question yet. Write it to go on.")
-    answers = [part for part in layout.parts if part.holds is not Holds.ITEMS]
-    draft = draft_criterion(answers, is_pair=layout.parts[0].has("output_a"))
-    write_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
+def _offer_criterion(layout: Layout, criteria: Sequence[Criterion], key: str) -> None:
+    """Criteria can be written here, because leaving the page would drop the file."""
+    if not criteria:
+        text.callout(
+            "The file holds answers, and the study has no question yet. Write it to go on."
+        )
+        answers = [part for part in layout.parts if part.holds is not Holds.ITEMS]
+        draft = draft_criterion(answers, is_pair=layout.parts[0].has("output_a"))
+        write_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
+    elif st.toggle("It answers a question that the study lacks", key=f"{key}_{len(criteria)}"):
+        write_criterion(f"{key}_criterion_{len(criteria)}")
 
 
 def _import(upload: _Upload, layout: Layout, hand_picked: bool) -> None:

@@ -1,0 +1,77 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.support.browser import choose, fill, go_to, press
+from tests.support.files import workbook
+from tests.support.needs import shared_path
+from tests.support.studies import make_study
+from tests.support.uploads import confirm_import, pick_file, upload
+from workbench.formats.rubric_file import read_rubric
+from workbench.workflows.contents import count_contents
+from workbench.workflows.report.as_json import to_json
+from workbench.workflows.report.stored import load_report
+
+IMAGE = "![x](/fetched.png)"
+
+
+def test_nq301_by_upload_gives_the_known_figures(sqlite_owner, server, visit):
+    folder = shared_path("datasets/nq301")
+    access = make_study(sqlite_owner, read_rubric((folder / "rubric.toml").read_bytes(), "rubric"))
+    page = visit(server.lead_link)
+    go_to(page, "Data")
+    assert upload(page, folder / "items.jsonl") == "Imported 1,490 items."
+    upload(page, folder / "labels.csv")
+    upload(page, folder / "adjudicated.csv", final=True)
+    upload(page, folder / "verdicts.csv")
+    expect(page.get_by_text("holds 1,490 items, 4,686 labels and 4,467 verdicts")).to_be_visible()
+
+    report = to_json(load_report(access))["criteria"]["acceptable"]
+    [kappa] = [p["kappa"] for p in report["annotators"]["pairs"] if p["a"] + p["b"] == "h01h02"]
+    assert (round(kappa["value"], 4), kappa["n"]) == (0.7347, 1483)
+    bem, gpt = report["judges"]["bem"], report["judges"]["gpt-4"]
+    assert (bem["confusion"], bem["missing"]) == ([[599, 217], [71, 601]], 2)
+    assert (bem["bands"][-1]["passed"], bem["bands"][-1]["n"]) == (533, 573)
+    assert [round(judge["kappa"]["value"], 4) for judge in (bem, gpt)] == [0.6166, 0.6951]
+
+
+def test_one_sheet_leads_to_a_report_and_can_be_taken_away(sqlite_owner, server, visit, tmp_path):
+    access = make_study(sqlite_owner, rubric=())
+    rows = [
+        [f"Texto {n}", ["Sim", IMAGE, "?"][n % 3], ["Sim", "Não"][n % 2], n / 12] for n in range(12)
+    ]
+    sheet = tmp_path / "sheet.xlsx"
+    sheet.write_bytes(workbook(Março=[["Revisão"], [IMAGE, "Ana", "Rater 2", "jev prob"], *rows]))
+    page = visit(server.lead_link)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    go_to(page, "Data")
+
+    pick_file(page, sheet)
+    choose(page, "Output", IMAGE)
+    choose(page, "Ana holds", "A person's labels")
+    fill(page, "Short name", "correta")
+    fill(page, "Question", "A resposta está correta?")
+    press(page, "Add criterion")
+    press(page, "Import items, labels and verdicts")
+    expect(page.get_by_role("alert")).to_contain_text(f'rows 4, 7, 10, 13, column "Ana": "{IMAGE}"')
+    assert count_contents(access).total() == 0
+    choose(page, "fetched.png", "no")
+    choose(page, "“?” means", "(treat as missing)")
+    assert confirm_import(page).startswith("Imported 12 items, 20 labels and 12 verdicts.")
+    assert not [url for url in requests if "fetched.png" in url]
+    assert to_json(load_report(access))["criteria"]["correta"]["judges"]["jev"]["n"] == 8
+
+    link = page.get_by_role("link", name="The whole study").get_attribute("href")
+    sheets = pd.read_excel(io.BytesIO(page.request.get(server.url + link).body()), sheet_name=None)
+    assert [len(sheets[name]) for name in ("items", "labels", "verdicts")] == [12, 20, 12]
+    assert visit().request.get(server.url + link).status == 403
+
+    page.get_by_text("Delete this study").click()
+    press(page, "Delete for good")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was deleted")
+    fill(page, "Type the study's name to confirm", "study")
+    press(page, "Delete for good")
+    expect(page.get_by_role("heading", name="Data", level=1)).to_have_count(0)
+    assert sqlite_owner.studies() == []

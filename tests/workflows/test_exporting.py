@@ -1,0 +1,130 @@
+import json
+from datetime import UTC, datetime
+from functools import partial
+
+import pytest
+from sqlalchemy import func, select
+
+from tests.support.files import problems_of
+from tests.support.studies import (
+    BETTER,
+    GROUNDED,
+    HELPFUL,
+    add_labels,
+    add_verdicts,
+    join,
+    make_study,
+    numbered_items,
+)
+from workbench.domain.errors import AccessDeniedError, WorkbenchError
+from workbench.domain.item import Item
+from workbench.domain.label import Label
+from workbench.domain.sample import SampleDesign
+from workbench.domain.verdict import Status, Verdict
+from workbench.formats.writing import to_bytes
+from workbench.store.tables import metadata
+from workbench.workflows.contents import delete_study
+from workbench.workflows.exporting import export_table, export_workbook
+from workbench.workflows.importing import Holds, import_file
+from workbench.workflows.sampling import draw_sample, summarise_sample
+
+RUBRIC = (GROUNDED, HELPFUL, BETTER)
+WHEN = datetime(2026, 3, 1, 9, 30, 15, 123456, UTC)
+
+
+def full_study(owner, name="study"):
+    chat = [{"role": "user", "content": "Olá"}, {"role": "assistant", "content": "=1+1"}]
+    study_items = [
+        Item("007", task=chat, context=["a", "b"], output="- Não\r\n- Sim", weight=2.5),
+        Item("7", output="", system="bot", group="g", metadata={"answer": "NA", "lang": "pt"}),
+        Item("pair", output_a="One", output_b="", system_a="x", system_b="y"),
+    ]
+    access = make_study(owner, RUBRIC, study_items, name)
+    add_labels(
+        access,
+        [
+            Label("007", "grounded", "João", "no", labelled_at=WHEN.replace(day=1, hour=1)),
+            Label("007", "grounded", "João", "yes", "@see; this", blind=True, labelled_at=WHEN),
+            Label("007", "grounded", "", "no", final=True, labelled_at=WHEN),
+            Label("7", "helpful", "Ana", None, blind=True, labelled_at=WHEN),
+            Label("pair", "better", "Ana", "tie", blind=False, labelled_at=WHEN),
+        ],
+    )
+    answers = [
+        Verdict("007", "grounded", probability=1 / 3, model="m-1", details={"windows": 2}),
+        Verdict("007", "helpful", level=3.25, score=-1234.567, repeat=1),
+        Verdict("7", "grounded", Status.REFUSED, rationale="+No."),
+        Verdict("pair", "better", label="a", order="ba"),
+    ]
+    add_verdicts(access, "jev", answers, "1e5", {"kind": "system_one"})
+    return access
+
+
+def exported(access, holds, ending="jsonl"):
+    return to_bytes(partial(export_table, access, holds, f"file.{ending}"))
+
+
+def everything(access):
+    return [exported(access, holds).decode() for holds in Holds]
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "json", "csv", "tsv", "xlsx", "parquet"])
+def test_exports_change_nothing_here_and_give_the_same_study_elsewhere(sqlite_owner, ending):
+    access, copy = full_study(sqlite_owner), make_study(sqlite_owner, RUBRIC, name="copy")
+    before = everything(access)
+    for holds in Holds:
+        content = exported(access, holds, ending)
+        again = import_file(access, holds, content, f"file.{ending}")
+        assert (again.added.total(), again.notes) == (0, [])
+        import_file(copy, holds, content, f"file.{ending}")
+    assert everything(access) == everything(copy) == before
+    assert [text.count("\n") for text in before] == [3, 4, 4]
+
+
+def test_the_workbook_imports_whole(owner):
+    access, copy = full_study(owner), make_study(owner, RUBRIC, name="copy")
+    import_file(copy, None, to_bytes(partial(export_workbook, access)), "study.xlsx")
+    assert everything(copy) == everything(access)
+
+
+def test_a_sample_keeps_its_weights_and_stays_apart_from_the_pool(owner):
+    access = make_study(owner, study_items=[*numbered_items(29), Item("w", output="", weight=7)])
+    draw_sample(access, SampleDesign(10))
+    rows = [json.loads(line) for line in exported(access, Holds.ITEMS).splitlines()]
+    assert sum(row["in_sample"] for row in rows) == 10
+    assert [row["weight"] for row in rows[-2:]] == pytest.approx([3, 21])
+
+    content, copy = exported(access, Holds.ITEMS, "csv"), make_study(owner, name="copy")
+    assert import_file(access, Holds.ITEMS, content, "items.csv").unchanged[Holds.ITEMS] == 30
+    import_file(copy, Holds.ITEMS, content, "items.csv")
+    assert everything(copy) == everything(access)
+    assert summarise_sample(copy).size == 10
+
+    other = make_study(owner, study_items=[Item("x", output="")], name="other")
+    assert "new study" in problems_of(import_file, other, Holds.ITEMS, content, "items.csv")[0]
+
+
+def count_rows(owner):
+    with owner.database.read() as session:
+        counts = (select(func.count()).select_from(table) for table in metadata.sorted_tables)
+        return list(map(session.scalar, counts))
+
+
+def test_a_study_is_deleted_whole_and_only_after_its_name_is_typed(owner):
+    kept = full_study(owner, "kept")
+    rows, files = count_rows(owner), everything(kept)
+    access = full_study(owner)
+    annotator = join(access, "Ana")
+    with pytest.raises(AccessDeniedError):
+        delete_study(annotator, "study")
+    with pytest.raises(WorkbenchError, match="Nothing was deleted"):
+        delete_study(access, "kept")
+    delete_study(access, "study")
+    assert (count_rows(owner), everything(kept)) == (rows, files)
+    with pytest.raises(AccessDeniedError):
+        annotator.caller.person()
+
+
+def test_an_annotator_cannot_export(sqlite_owner):
+    with pytest.raises(AccessDeniedError):
+        exported(join(full_study(sqlite_owner), "Ana"), Holds.LABELS)
