@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from workbench.domain.answer import Basis
 from workbench.web import charts
 from workbench.web.bias_charts import bias_chart
 from workbench.web.report_charts import comparison_chart, confusion_chart, reliability_chart
@@ -73,9 +74,8 @@ def _drawn(drawing: Drawing) -> Iterator[tuple[str, go.Figure]]:
             yield "Kappa of each judge", comparison_chart(drawing)
         case Bias():
             yield "The size of each bias", bias_chart(drawing)
-        case Decision(analysis=analysis):
-            for zone, side in analysis.sides.items():
-                # A judge that gives only labels has one threshold, and so no curve.
-                if len(side.candidates()) > 1:
-                    chart = error_chart(analysis, zone, analysis.recommended(zone))
-                    yield f"Error against the {zone} threshold", chart
+        # A judge that gives only labels has one threshold a side, and so no curve.
+        case Decision(analysis=analysis) if analysis.basis is not Basis.LABEL:
+            for zone in analysis.sides:
+                chart = error_chart(analysis, zone, analysis.recommended(zone))
+                yield f"Error against the {zone} threshold", chart

@@ -127,6 +127,12 @@ def test_two_orders_are_not_repeats_and_a_failed_one_is_left_out():
     assert (agreement(judged).missing, flip_rate(judged)) == (1, None)
 
 
+def test_a_pair_seen_once_counts_only_if_that_is_how_the_judge_works():
+    said = {"order": ["ab", "ba", "ab", "ba", "ab"], "label": ["a"] * 5}
+    assert agreement(judge(BETTER, ["a"] * 3, item_id=[0, 0, 1, 1, 2], **said)).missing == 1
+    assert agreement(judge(BETTER, ["a"] * 5, **said)).missing == 0
+
+
 def test_the_control_exposes_a_test_that_any_judge_passes():
     people = {"ana": answers(yes=87, no=13), "ben": answers(yes=83, no=4) + answers(yes=4, no=9)}
     found = alt_test(judged_by(evidence_of(GROUNDED, people), label=answers(yes=100)), 0.2)

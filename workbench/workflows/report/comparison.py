@@ -15,7 +15,7 @@ from workbench.domain.run import JudgeUsage
 from workbench.domain.verdict import Status
 from workbench.stats.kappa import kappa, kappa_difference
 from workbench.stats.proportion import proportion, share_difference
-from workbench.workflows.evidence import Judged, sampling
+from workbench.workflows.evidence import sampling
 from workbench.workflows.report.decision import JudgeRecord
 from workbench.workflows.report.matched import Matched, match
 from workbench.workflows.thresholds import analyse, obstacle_to, recommend
@@ -78,9 +78,7 @@ def compare(
         usable = answers[answers["status"] == Status.OK] if usable.empty else usable
         shared = shared[shared.index.isin(usable.index)]
     limits = Limits(max_error, max_error)
-    entrants = {
-        name: _entrant(records[name].judged, matches[name], shared, limits) for name in records
-    }
+    entrants = {name: _entrant(records[name], matches[name], shared, limits) for name in records}
     ranked = sorted(entrants, key=lambda name: _merit(entrants[name]), reverse=True)
     reference = reference or ranked[0]
     if reference not in records:
@@ -100,10 +98,13 @@ def compare(
     )
 
 
-def _entrant(judged: Judged, matched: Matched, shared: pd.DataFrame, limits: Limits) -> _Entrant:
+def _entrant(
+    record: JudgeRecord, matched: Matched, shared: pd.DataFrame, limits: Limits
+) -> _Entrant:
+    judged = record.judged
     automated = np.zeros(len(shared), dtype=bool)
     if not obstacle_to(judged):
-        policy = recommend(analyse(judged, limits)).policy
+        policy = recommend(analyse(judged, limits, record.history)).policy
         values = judged.items.loc[shared.index, "pass_value"].tolist()
         automated = np.array([policy.zone(value) is not Zone.REVIEW for value in values], bool)
     if matched.items.empty:
@@ -124,7 +125,7 @@ def _standing(
 ) -> Standing:
     design, mine, theirs = sampling(shared), own.matched, other.matched
     accuracy_difference = by_kappa = automated_difference = None
-    if own is not other:
+    if own is not other and (own.automated.any() or other.automated.any()):
         automated_difference = share_difference(own.automated, other.automated, **design)
     if own is not other and mine and theirs:
         accuracy_difference = share_difference(mine.agrees, theirs.agrees, **design)

@@ -211,11 +211,11 @@ def comparison_table(comparison: Comparison) -> Table:
             "Same answer": _share(standing.accuracy),
             "Kappa": Figure(standing.kappa),
             "Automated": _share(standing.automated),
+            "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
+            "Time a call": _known("{:,.2f} s", standing.latency),
             "Same answer gap": Figure(standing.accuracy_difference, _points),
             "Kappa gap": Figure(standing.kappa_difference, "{:+z.2f}".format),
             "Automated gap": Figure(standing.automated_difference, _points),
-            "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
-            "Time a call": _known("{:,.2f} s", standing.latency),
         }
         for standing in comparison.standings
     ]

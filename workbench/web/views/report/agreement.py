@@ -31,7 +31,7 @@ def show_people(people: People, labels: tuple[str, ...], *, repeat_headline: boo
         text.prose(people.headline)
     text.aside(tables.labelling_summary(people))
     if people.pairs:
-        show_table(tables.pairs_table(people))
+        show_table(tables.pairs_table(people), rows=6)
         matrix = st.expander("Where two people differ", key="pair_matrix", on_change="rerun")
         if matrix.open:
             with matrix:

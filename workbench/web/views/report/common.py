@@ -17,7 +17,7 @@ from workbench.workflows.report.tabulate import Table
 
 T = TypeVar("T")
 _OPENED = "report_dialogs_closed"
-_ROW_HEIGHT, _MOST_ROWS = 35, 16
+_ROW_HEIGHT = 35
 
 
 def worked_out(analysis: Callable[..., T], judged: Judged, *arguments: Hashable) -> T:
@@ -48,16 +48,16 @@ def show_ending(caveats: Iterable[Caveat]) -> None:
     from workbench.web.report_html import to_html
 
     st.header("Keep in mind")
-    text.aside("\n".join(caveat.message for caveat in caveats if not caveat.serious))
+    text.aside("\n".join(f"• {caveat.message}" for caveat in caveats if not caveat.serious))
     access = visit.access()
     downloads.download_button(
         "The whole report (HTML)", "judge-report.html", lambda: to_html(load_report(access))
     )
 
 
-def show_table(table: Table, *, opens: bool = False) -> int | None:
-    """With `opens`, a click on a row returns its position."""
-    options: dict[str, Any] = {"height": 3 + _ROW_HEIGHT * (1 + min(len(table.frame), _MOST_ROWS))}
+def show_table(table: Table, *, opens: bool = False, rows: int = 16) -> int | None:
+    """With `opens`, a click on a row returns its position. Past `rows` it scrolls."""
+    options: dict[str, Any] = {"height": 3 + _ROW_HEIGHT * (1 + min(len(table.frame), rows))}
     if opens:
         options |= {
             "key": opener_key(table.name),
