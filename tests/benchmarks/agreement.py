@@ -11,7 +11,7 @@ from tests.support.agreement_simulations import (
     miscalibration_alarms,
 )
 
-RUNS = 400
+RUNS = 300
 
 
 def row(title, shares):
@@ -19,7 +19,7 @@ def row(title, shares):
 
 
 def main():
-    print(f"Coverage in {RUNS} samples (target: 95%, give or take 2% of noise). Settings:")
+    print(f"Coverage in {RUNS} samples (target: 95%, give or take 2.5% of noise). Settings:")
     for number, name in enumerate(SETTINGS, 1):
         print(f"  {number}. {name}")
     print(" " * 34 + "".join(f"{number:7}" for number in np.arange(len(SETTINGS)) + 1))

@@ -133,24 +133,28 @@ def judge_answers(
 
     The basis is the one that most answers have, so that thresholds never mix two scales.
     """
-    verdicts = _without_half_judged_pairs(verdicts)
+    ids, answers = _combined(_without_half_judged_pairs(verdicts), criterion)
+    found = pd.DataFrame.from_records(list(map(tuple, answers)), columns=Answer._fields)
+    basis = _commonest_basis(answers, found.notna(), criterion)
+    found = found.astype({"status": "str", "label": "str", **dict.fromkeys(_NUMBERS, float)})
+    found = found.rename(columns={"label": "judge_label"}).assign(
+        judge_passed=pd.array([passes(a, criterion) for a in answers], dtype="boolean"),
+        pass_value=np.array([basis and pass_value(a, criterion, basis) for a in answers], float),
+    )
+    return found.set_axis(pd.Index(ids, name="item_id")), basis
+
+
+def _combined(verdicts: pd.DataFrame, criterion: Criterion) -> tuple[list[Any], list[Answer]]:
     statuses = {status.value: status for status in Status}
     fields = [_or_none(verdicts[name]) for name in ("label", *_NUMBERS)]
     rows = map(Answer, map(statuses.__getitem__, verdicts["status"].tolist()), *fields)
-    said: dict[Any, list[tuple[str | None, Answer]]] = {}
-    keys = zip(verdicts["item_id"].tolist(), verdicts["order"].tolist(), strict=True)
-    for (item_id, order), answer in zip(keys, rows, strict=True):
-        said.setdefault(item_id, []).append((order, answer))
-    answers = [combine(on_item, criterion) for on_item in said.values()]
-    basis = _commonest_basis(answers, criterion)
-    columns = {
-        "status": pd.array([answer.status.value for answer in answers], dtype="str"),
-        "judge_label": pd.array([answer.label for answer in answers], dtype="str"),
-        "judge_passed": pd.array([passes(a, criterion) for a in answers], dtype="boolean"),
-        **{name: np.array([getattr(a, name) for a in answers], dtype=float) for name in _NUMBERS},
-        "pass_value": np.array([basis and pass_value(a, criterion, basis) for a in answers], float),
-    }
-    return pd.DataFrame(columns, index=pd.Index(list(said), name="item_id")), basis
+    ids, said = verdicts["item_id"].tolist(), zip(verdicts["order"].tolist(), rows, strict=True)
+    if verdicts["item_id"].is_unique:
+        return ids, [combine([only], criterion) for only in said]
+    by_item: dict[Any, list[tuple[str | None, Answer]]] = {}
+    for item_id, verdict in zip(ids, said, strict=True):
+        by_item.setdefault(item_id, []).append(verdict)
+    return list(by_item), [combine(on_item, criterion) for on_item in by_item.values()]
 
 
 def _without_half_judged_pairs(verdicts: pd.DataFrame) -> pd.DataFrame:
@@ -160,15 +164,13 @@ def _without_half_judged_pairs(verdicts: pd.DataFrame) -> pd.DataFrame:
     return verdicts[~verdicts["item_id"].isin(once)] if 2 * len(once) < len(orders) else verdicts
 
 
-def _commonest_basis(answers: Sequence[Answer], criterion: Criterion) -> Basis | None:
+def _commonest_basis(
+    answers: Sequence[Answer], filled: pd.DataFrame, criterion: Criterion
+) -> Basis | None:
     # Answers that fill the same fields have the same basis, so one of each shape is asked.
-    shapes = [
-        (a.label is None, a.probability is None, a.level is None, a.score is None) for a in answers
-    ]
-    examples = dict(zip(shapes, answers, strict=True))
     counts: Counter[Basis | None] = Counter()
-    for shape, count in Counter(shapes).items():
-        counts[basis_of(examples[shape], criterion)] += count
+    for places in filled.groupby(list(filled.columns)).indices.values():
+        counts[basis_of(answers[places[0]], criterion)] += len(places)
     return max((basis for basis in Basis if counts[basis]), key=counts.__getitem__, default=None)
 
 
