@@ -1,3 +1,4 @@
+import re
 import threading
 import tomllib
 
@@ -90,6 +91,7 @@ def test_the_form_warns_copies_blends_and_refuses_unsafe_files(sqlite_owner, ope
     choose(page, "Kind of judge", "Blend")
     press(page, "Run the judge")
     expect(page.get_by_text("2 judges have answered")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Details of")).to_have_value(re.compile("^blend"))
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
 
     press(page, "Add a judge")

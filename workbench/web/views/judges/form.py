@@ -97,9 +97,8 @@ def _from_form(key: str, profile: Profile) -> Judge | None:
     left, right = st.columns(2)
     with left:
         kind = fields.pick("kind", "Kind of judge", {k: form.title for k, form in _FORMS.items()})
-    is_same_kind = kind == draft["kind"]
-    own = Fields(fields.key(kind), draft if is_same_kind else {})
-    text.aside(_FORMS[kind].description)
+        text.aside(_FORMS[kind].description)
+    own = Fields(fields.key(kind), draft if kind == draft["kind"] else {})
     rubric = visit.cached(current_rubric)
     able = [criterion.name for criterion in rubric if criterion.kind in KINDS[kind].criterion_kinds]
     own.pick_several("criteria", "Criteria", able, placeholder="All that it can answer")

@@ -61,10 +61,10 @@ def judges_table(judges: Sequence[Standing]) -> None:
 def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
     """One judge version: the one that ran last, until another is chosen."""
     by_title = {f"{s.judge.name}, version {s.judge.version}": s for s in judges}
-    last = max(latest.values(), key=lambda run: run.id, default=None)
-    index = next((n for n, s in enumerate(judges) if last and s.judge.id == last.judge_id), 0)
+    run_ids = [latest[s.judge.id].id if s.judge.id in latest else 0 for s in judges]
+    last = max(run_ids)
     with st.container(border=True):
-        title = st.selectbox("Details of", by_title, index, key=f"details_{last and last.id}")
+        title = st.selectbox("Details of", by_title, run_ids.index(last), key=f"details_{last}")
         standing = by_title[title]
         run = latest.get(standing.judge.id)
         text.prose(f"{standing.tally}.")

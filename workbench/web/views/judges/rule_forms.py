@@ -52,7 +52,7 @@ def blend(fields: Fields) -> None:
     if not names:
         fields.problems.append("A blend reuses other judges' verdicts, so run one of them first.")
         return
-    preset = fields.pick("preset", "Blend", _BLENDS)
+    preset = fields.pick("preset", "Weights", _BLENDS)
     if preset:
         fields.pick("judge", "Judge to blend", {name: name for name in names})
         if preset == "numbers":
