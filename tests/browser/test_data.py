@@ -43,7 +43,8 @@ def test_one_sheet_leads_to_a_report_and_can_be_taken_away(sqlite_owner, server,
     ]
     sheet = tmp_path / "sheet.xlsx"
     sheet.write_bytes(workbook(Março=[["Revisão"], [IMAGE, "Ana", "Rater 2", "jev prob"], *rows]))
-    page = visit(server.lead_link)
+    # A menu closes when the page scrolls, so the whole form is kept in view.
+    page = visit(server.lead_link, viewport={"width": 1366, "height": 2400})
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     go_to(page, "Data")
@@ -57,8 +58,8 @@ def test_one_sheet_leads_to_a_report_and_can_be_taken_away(sqlite_owner, server,
     press(page, "Import items, labels and verdicts")
     expect(page.get_by_role("alert")).to_contain_text(f'rows 4, 7, 10, 13, column "Ana": "{IMAGE}"')
     assert count_contents(access).total() == 0
-    choose(page, "fetched.png", "no")
-    choose(page, "“?” means", "(treat as missing)")
+    choose(page, "fetched", "no")
+    choose(page, "?” means", "(treat as missing)")
     assert confirm_import(page).startswith("Imported 12 items, 20 labels and 12 verdicts.")
     assert not [url for url in requests if "fetched.png" in url]
     assert to_json(load_report(access))["criteria"]["correta"]["judges"]["jev"]["n"] == 8

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.common import StudyName, open_study, pairs_of, say
+from workbench.cli.terminal import printable
 from workbench.domain.errors import WorkbenchError
 from workbench.formats.paths import read_file, replacing
 from workbench.formats.roles import Holds
@@ -85,7 +86,7 @@ def import_(
         access, what.holds, content, file.name, choices, final=final, hand_picked=hand_picked
     )
     for line in (outcome.summary, *outcome.notes):
-        say(line)
+        say(printable(line))
 
 
 @commands.command()

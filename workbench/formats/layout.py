@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
+from workbench.formats.quoting import quote
 from workbench.formats.records import wide
 from workbench.formats.records.items import with_ids
 from workbench.formats.records.mapping import Choices, Part, map_columns
-from workbench.formats.records.problems import quote
 from workbench.formats.records.verdicts import ANSWER_ROLES
 from workbench.formats.records.wide import AnswerColumn
 from workbench.formats.roles import ROLES, Holds, fold

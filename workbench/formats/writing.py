@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from workbench.domain.errors import WorkbenchError
-from workbench.formats.records.problems import quote
+from workbench.formats.quoting import quote
 from workbench.formats.spreadsheet import cell_text, csv_lines
 from workbench.formats.tables.table import Record, Table
 

@@ -4,7 +4,7 @@ from sqlalchemy import delete, func, select
 from sqlmodel import Session
 
 from workbench.store.bulk import table_of
-from workbench.store.labels import LABEL
+from workbench.store.labels import LABEL, NOT_ON_TRIAGED
 from workbench.store.tables.judges import JudgeRow
 from workbench.store.tables.studies import CriterionRow, StudyRow
 from workbench.store.verdicts import VERDICT
@@ -15,7 +15,7 @@ _STUDY, _CRITERION, _JUDGE = table_of(StudyRow), table_of(CriterionRow), table_o
 def count_labels(session: Session, study_id: int) -> int:
     """The current answers, on any version of any criterion."""
     query = select(func.count()).select_from(LABEL.join(_CRITERION))
-    answered = (LABEL.c.is_current, LABEL.c.label.is_not(None))
+    answered = (LABEL.c.is_current, LABEL.c.label.is_not(None), NOT_ON_TRIAGED)
     return session.scalar(query.where(_CRITERION.c.study_id == study_id, *answered)) or 0
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LABEL = table_of(LabelRow)
-_NOT_ON_TRIAGED = LABEL.c.item_id.not_in(
+NOT_ON_TRIAGED = LABEL.c.item_id.not_in(
     select(ITEM.c.id).where(ITEM.c.triage_id.is_not(None)).correlate(None)
 )
 
@@ -52,7 +52,7 @@ def label_frame(session: Session, criterion_id: int) -> "pd.DataFrame":
         LABEL.c.criterion_id == criterion_id,
         LABEL.c.is_current,
         LABEL.c.status != LabelStatus.WITHDRAWN,
-        _NOT_ON_TRIAGED,
+        NOT_ON_TRIAGED,
     )
     return frame(session, query.order_by(LABEL.c.id)).astype({"item_id": int, "final": bool})
 
@@ -62,7 +62,7 @@ def label_history(
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     """Every label ever given on these criteria, with the item's id as `external_id`."""
     query = select(LABEL, ITEM.c.external_id).join(ITEM)
-    query = query.where(LABEL.c.criterion_id.in_(criterion_ids), _NOT_ON_TRIAGED).order_by(
+    query = query.where(LABEL.c.criterion_id.in_(criterion_ids), NOT_ON_TRIAGED).order_by(
         LABEL.c.id
     )
     yield from session.connection().execute(query.execution_options(yield_per=BATCH_SIZE))

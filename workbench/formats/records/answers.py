@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.domain.rubric import Criterion, Kind
+from workbench.formats.quoting import quote
 from workbench.formats.records.cells import NO, YES, short_text, word
-from workbench.formats.records.problems import CellError, Unknown, quote
+from workbench.formats.records.problems import CellError, Unknown
 from workbench.formats.roles import fold
 
 _PASS = {"pass", "passed", "aprovado", "aprovada"}

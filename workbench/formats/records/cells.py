@@ -10,7 +10,8 @@ from typing import Any
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.names import clean_name
 from workbench.formats.limits import MAX_ID_CHARACTERS
-from workbench.formats.records.problems import CellError, quote
+from workbench.formats.quoting import quote
+from workbench.formats.records.problems import CellError
 from workbench.formats.spreadsheet import cell_text
 
 YES = {"yes", "y", "true", "t", "1", "sim", "s", "verdadeiro", "si", "verdadero", "oui", "vrai"}

@@ -8,9 +8,10 @@ from typing import Any
 
 from workbench.domain.hashing import fingerprint
 from workbench.domain.item import Content, Item
+from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
-from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.problems import Problems
 from workbench.formats.records.rows import Cursor
 from workbench.formats.records.sample import SAMPLE_COLUMNS, has_sample
 from workbench.formats.roles import fold

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from workbench.domain.label import Label
+from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
-from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.problems import Problems
 from workbench.formats.records.rows import Cursor
 from workbench.formats.records.subjects import Known, Subject, Subjects
 from workbench.formats.spreadsheet import cell_text

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from workbench.domain.errors import WorkbenchError
-from workbench.formats.records.problems import quote
+from workbench.formats.quoting import quote
 from workbench.formats.roles import ROLES, Holds, fold, spellings
 from workbench.formats.tables.table import Table
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted
+from workbench.formats.quoting import quote
 
 MAX_PROBLEMS = 1_000
 _ROWS_NAMED = 20
-_CHARACTERS_QUOTED = 60
 
 
 class Unknown(NamedTuple):
@@ -81,13 +81,3 @@ class Problems:
         if self._found:
             found = sorted(self._found.values(), key=lambda problem: problem.rows[:1])
             raise FileProblemsError(found)
-
-
-def quote(value: object) -> str:
-    """A user's value for a message: short, on one line, and with no terminal escapes."""
-    text = str(value)
-    shown = "".join(
-        character if character.isprintable() else ascii(character)[1:-1]
-        for character in text[:_CHARACTERS_QUOTED]
-    )
-    return f'"{shown}{"…" if len(text) > _CHARACTERS_QUOTED else ""}"'

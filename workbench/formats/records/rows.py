@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
+from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part, list_columns
-from workbench.formats.records.problems import CellError, Problems, Unknown, quote
+from workbench.formats.records.problems import CellError, Problems, Unknown
 from workbench.formats.tables.delimited import SURPLUS
 from workbench.formats.tables.table import Getter, Record
 

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion, Kind
+from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.answers import Vocabulary
-from workbench.formats.records.problems import CellError, Unknown, quote
+from workbench.formats.records.problems import CellError, Unknown
 from workbench.formats.records.rows import Cursor
 from workbench.formats.roles import fold
 

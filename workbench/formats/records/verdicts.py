@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from workbench.domain.rubric import Criterion, Kind
 from workbench.domain.verdict import Order, Status, Verdict
+from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
-from workbench.formats.records.problems import CellError, Problems, quote
+from workbench.formats.records.problems import CellError, Problems
 from workbench.formats.records.rows import Cursor
 from workbench.formats.records.subjects import Known, Subject, Subjects
 from workbench.formats.roles import fold

@@ -4,6 +4,7 @@ import re
 
 from workbench.domain.errors import WorkbenchError
 from workbench.formats import limits
+from workbench.formats.quoting import quote
 from workbench.formats.tables.archives import damage_explained, gunzip, open_zip, unzip
 from workbench.formats.tables.delimited import read_delimited
 from workbench.formats.tables.excel import read_workbook
@@ -55,8 +56,8 @@ def _read_zip(content: bytes, file_name: str) -> list[Table]:
         )
     samples = []
     for name in members:
-        place = f"{file_name}, {name}"
-        [sample] = read_json(decode(unzip(archive, name), place), place).head()
-        # The transcript is most of a log, and none of it is imported.
-        samples.append({key: value for key, value in sample.items() if key != "events"})
+        place = f"{file_name}, {quote(name)}"
+        for sample in read_json(decode(unzip(archive, name), place), place).head(1):
+            # The transcript is most of a log, and none of it is imported.
+            samples.append({key: value for key, value in sample.items() if key != "events"})
     return [Table.of(file_name, [(1, {"eval": {}, "samples": samples})])]

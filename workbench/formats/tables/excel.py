@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.domain.errors import WorkbenchError
 from workbench.formats import limits
+from workbench.formats.quoting import quote
 from workbench.formats.tables.grid import Cells, column_names, filled, find_header
 from workbench.formats.tables.table import Table
 from workbench.formats.tables.typed import checked_rows
@@ -29,7 +30,9 @@ def read_workbook(content: bytes, file_name: str, *, is_calculated: bool) -> lis
     with warnings.catch_warnings(action="ignore"):
         workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=is_calculated)
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-        names = [f'{file_name}, sheet "{s.title}"' if sheets[1:] else file_name for s in sheets]
+        names = [
+            f"{file_name}, sheet {quote(s.title)}" if sheets[1:] else file_name for s in sheets
+        ]
         tables = [table for table in map(_read_sheet, sheets, names) if table]
     if not tables:
         raise WorkbenchError(f"{file_name} is empty.")

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.domain.errors import WorkbenchError
 from workbench.formats import limits
+from workbench.formats.quoting import quote
 from workbench.formats.roles import KNOWN_HEADERS, fold
 from workbench.formats.tables.table import NumberedRecord, Record, Table
 
@@ -48,7 +49,7 @@ def read_json(text: str, file_name: str) -> Table:
         limits.check_columns(len(columns), file_name)
         if _may_pass_a_limit(text, *span):
             for column, value in record.items():
-                limits.check_field(value, f'{file_name}, row {number}, column "{column}"')
+                limits.check_field(value, f"{file_name}, row {number}, column {quote(column)}")
     is_document = count == 1 and not _LINES_NAME.search(file_name) and not _ARRAY.match(text)
     if is_document and (rows := _rows_inside(columns)):
         limits.check_rows(len(rows), file_name)

@@ -1,9 +1,11 @@
 """Tables whose cells have types: Parquet files and DataFrames."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from workbench.formats import limits
+from workbench.formats.quoting import quote
 from workbench.formats.tables.archives import damage_explained
 from workbench.formats.tables.grid import column_names
 from workbench.formats.tables.table import NumberedRecord, Record, Table, json_value
@@ -57,11 +59,11 @@ def frame_table(frame: "pd.DataFrame", name: str) -> Table:
 
 def checked_rows(rows: Iterable[tuple[int, Record]], file_name: str) -> Iterator[NumberedRecord]:
     """Rows as JSON values, within the limits, and without their empty cells."""
-    size = 0
+    size, quoted = 0, cache(quote)
     for number, cells in rows:
         record = {}
         for column, cell in cells.items():
-            size += limits.check_field(cell, f'{file_name}, row {number}, column "{column}"')
+            size += limits.check_field(cell, f"{file_name}, row {number}, column {quoted(column)}")
             if (value := json_value(cell)) is not None:
                 record[column] = value
         limits.check_size(size, file_name)

@@ -10,9 +10,10 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
 from workbench.formats.layout import Layout, lay_out
+from workbench.formats.quoting import quote
 from workbench.formats.records.labels import label_rows
 from workbench.formats.records.mapping import Choices, Part
-from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.problems import Problems
 from workbench.formats.records.verdicts import RecordedVerdict, verdict_rows
 from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables

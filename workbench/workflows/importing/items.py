@@ -8,9 +8,10 @@ from sqlmodel import Session
 
 from workbench.domain.item import Item
 from workbench.domain.sample import Draw
+from workbench.formats.quoting import quote
 from workbench.formats.records.items import NAME_ROLES, TEXT_ROLES, item_rows
 from workbench.formats.records.mapping import Part
-from workbench.formats.records.problems import Problems, quote
+from workbench.formats.records.problems import Problems
 from workbench.formats.records.sample import has_sample, memberships, without_draws
 from workbench.formats.roles import Holds
 from workbench.formats.spreadsheet import cell_text

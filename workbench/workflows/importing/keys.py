@@ -3,7 +3,7 @@
 from sqlmodel import Session
 
 from workbench.domain.errors import WorkbenchError
-from workbench.formats.records.problems import quote
+from workbench.formats.quoting import quote
 from workbench.formats.records.subjects import Known
 from workbench.store import criteria, items
 

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from workbench.domain.phrases import counted
 from workbench.domain.verdict import Status, Verdict
-from workbench.formats.records.problems import quote
+from workbench.formats.quoting import quote
 from workbench.formats.records.verdicts import RecordedVerdict
 from workbench.formats.roles import Holds
 from workbench.store import recorded, verdicts

@@ -68,14 +68,14 @@ def _pick_answer(
         return None
     name, criterion = "", None
     if meant is not Gives.ADJUDICATED:
-        label = f"Who gave {text.plain(column)}"
+        label = "Person" if meant in (Gives.ANNOTATOR, Gives.NOTE) else "Judge"
         name = (
             second.text_input(label, guess.name if guess else column, key=f"{key}_name") or column
         )
     if criteria[1:]:
         names = [each.name for each in criteria]
         criterion = third.selectbox(
-            f"Criterion of {text.plain(column)}",
+            "Criterion",
             names,
             index=names.index(guess.criterion) if guess and guess.criterion in names else None,
             key=f"{key}_criterion",

@@ -19,7 +19,7 @@ from workbench.web.views.criteria import write_criterion
 from workbench.web.views.data.columns import confirm_columns, show_preview
 from workbench.web.views.data.problems import explain_words, show_problems, without_options
 from workbench.workflows.contents import count_contents
-from workbench.workflows.importing import Imported, import_parts
+from workbench.workflows.importing import import_parts
 from workbench.workflows.importing.outcome import in_words
 
 _UPLOAD, _IMPORTED, _ROUND = "upload", "upload_outcome", "upload_round"
@@ -44,9 +44,9 @@ def upload_section(criteria: Sequence[Criterion]) -> None:
     )
     if file is None:
         st.session_state.pop(_UPLOAD, None)
-        if outcome := st.session_state.pop(_IMPORTED, None):
-            _show_outcome(outcome)
+        _show_outcome()
         return
+    st.session_state.pop(_IMPORTED, None)
     try:
         upload = st.session_state.get(_UPLOAD)
         if upload is None or upload.file_id != file.file_id:
@@ -59,8 +59,11 @@ def upload_section(criteria: Sequence[Criterion]) -> None:
         text.callout(without_options(str(error)), "error")
 
 
-def _show_outcome(outcome: Imported) -> None:
-    text.callout("\n".join(map(without_options, [outcome.summary, *outcome.notes])), "good")
+def _show_outcome() -> None:
+    """What the last import did, until the study changes again."""
+    revision, outcome = st.session_state.get(_IMPORTED, (None, None))
+    if outcome and revision == visit.access().study().revision:
+        text.callout("\n".join(map(without_options, [outcome.summary, *outcome.notes])), "good")
 
 
 def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
@@ -137,7 +140,7 @@ def _offer_criterion(layout: Layout, criteria: Sequence[Criterion], key: str) ->
         answers = [part for part in layout.parts if part.holds is not Holds.ITEMS]
         draft = draft_criterion(answers, is_pair=layout.parts[0].has("output_a"))
         write_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
-    elif st.toggle("It answers a question that the study lacks", key=f"{key}_{len(criteria)}"):
+    elif st.toggle("Add a criterion for these answers", key=f"{key}_{len(criteria)}"):
         write_criterion(f"{key}_criterion_{len(criteria)}")
 
 
@@ -150,6 +153,6 @@ def _import(upload: _Upload, layout: Layout, hand_picked: bool) -> None:
         found = (problem.unknown for problem in error.problems if problem.unknown)
         upload.unknown = list(dict.fromkeys([*upload.unknown, *found]))
     else:
-        st.session_state[_IMPORTED] = outcome
+        st.session_state[_IMPORTED] = visit.access().study().revision, outcome
         st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
     st.rerun()
