@@ -28,7 +28,7 @@ def main():
         row(statistic, [coverage(statistic, setting, RUNS) for setting in settings])
     naive = [replace(setting, honoured=False) for setting in settings]
     row("Baseline: kappa, design ignored", [coverage("kappa", setting, RUNS) for setting in naive])
-    print("\nCalled miscalibrated (target: at most 5% when it is not)")
+    print("\nCalled miscalibrated (target: 5% when it is not, give or take 3.5% of noise)")
     row("a calibrated judge", [miscalibration_alarms(s, RUNS // 2) for s in settings])
     row(
         "log-odds overstated 2.5 times",
