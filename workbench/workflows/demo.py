@@ -11,7 +11,11 @@ _NOTICE = (
     "The verdicts are real, from {judges}."
 )
 # The app opens on the newest study, which is the last one here.
-_JUDGES = {"support-bot": "two entailment models"}
+_JUDGES = {
+    "pairs": "a very small chat model and a rule that picks the longer output",
+    "groups": "two rules and their blend",
+    "support-bot": "two entailment models",
+}
 _FILES = {Holds.ITEMS: "items.jsonl", Holds.LABELS: "labels.csv", Holds.VERDICTS: "verdicts.csv"}
 
 
@@ -25,5 +29,4 @@ def add_demo_studies(owner: Caller) -> None:
         rubric = read_rubric((data / "rubric.toml").read_bytes(), "rubric.toml")
         access = create_study(owner, name, rubric, _NOTICE.format(judges=judges))
         for holds, file_name in _FILES.items():
-            if (data / file_name).exists():
-                import_file(access, holds, (data / file_name).read_bytes(), file_name)
+            import_file(access, holds, (data / file_name).read_bytes(), file_name)
