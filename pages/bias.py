@@ -3,14 +3,27 @@ import streamlit as st
 from workbench.web import navigation, text, visit
 from workbench.web.bias_charts import bias_chart
 from workbench.web.views.bias import ask_provenance, show_finding
-from workbench.web.views.pickers import pick_judged
+from workbench.web.views.pickers import judged_by, pick_criterion, pick_judge
 from workbench.web.views.plot import plot
+from workbench.web.views.report.common import show_table
 from workbench.workflows.bias import load_bias
+from workbench.workflows.report.least_biased import least_biased_table
+from workbench.workflows.report.stored import load_least_biased
 
 st.title("Bias")
-judged = pick_judged()
-bias = visit.cached(load_bias, judged.criterion.name, judged.judge.reference)
-text.headline(bias.headline)
+pickers = st.container(horizontal=True)
+with pickers:
+    criterion = pick_criterion()
+compared = visit.cached(load_least_biased, criterion.name)
+if compared:
+    text.headline(compared.headline)
+    show_table(least_biased_table(compared))
+    st.header("One judge at a time")
+with st.container() if compared else pickers:
+    judge = pick_judge(criterion)
+judged = judged_by(criterion, judge)
+bias = visit.cached(load_bias, criterion.name, judged.judge.reference)
+(text.prose if compared else text.headline)(bias.headline)
 for warning in bias.warnings:
     text.callout(warning, "warning")
 if any(finding.effect.value is not None for finding in bias.findings.values()):

@@ -5,9 +5,17 @@ from workbench.web.bias_charts import ranking_chart
 from workbench.web.views.groups import show_groups, show_rankings
 from workbench.web.views.pickers import pick_any_judge
 from workbench.web.views.plot import plot
+from workbench.web.views.report.common import show_table
 from workbench.workflows.groups import load_grades
+from workbench.workflows.report.best_grader import best_grader_table
+from workbench.workflows.report.stored import load_best_grader
 
 st.title("Groups")
+compared = visit.cached(load_best_grader)
+if compared:
+    text.headline(compared.headline)
+    show_table(best_grader_table(compared))
+    st.header("One grader at a time")
 grades = visit.cached(load_grades, pick_any_judge().reference)
 if grades is None:
     text.headline("There are no groups of outputs for this judge to rank.")
@@ -17,7 +25,7 @@ if grades is None:
         "grade them on a scale, or on a criterion that says which answers pass."
     )
 else:
-    text.headline(grades.reward.sentence)
+    (text.prose if compared else text.headline)(grades.reward.sentence)
     for warning in grades.reward.warnings:
         text.callout(warning, "warning")
     if grades.reward.concordance.value is not None:

@@ -27,6 +27,17 @@ def mean_share(
     return Estimate(mean, max(mean - reach, 0.0), min(mean + reach, 1.0), n)
 
 
+def mean_difference(
+    values: ArrayLike, *, weights: ArrayLike | None = None, groups: ArrayLike | None = None
+) -> Estimate:
+    """`mean_share` for values from -1 to 1, such as paired differences between two shares."""
+    share = mean_share((1 + np.asarray(values, dtype=float)) / 2, weights=weights, groups=groups)
+    value, low, high = (
+        None if end is None else 2 * end - 1 for end in (share.value, share.low, share.high)
+    )
+    return Estimate(value, low, high, share.n, share.reason)
+
+
 def contrast(
     outcome: ArrayLike,
     exposed: ArrayLike,

@@ -38,6 +38,10 @@ def pick_judged() -> Judged:
     with st.container(horizontal=True):
         criterion = pick_criterion()
         judge = pick_judge(criterion)
+    return judged_by(criterion, judge)
+
+
+def judged_by(criterion: Criterion, judge: JudgeVersion | None) -> Judged:
     if judge is None:
         text.headline(f'No judge has answered "{criterion.name}" yet.')
         navigation.link_to("judges", "Run a judge")

@@ -20,7 +20,7 @@ from workbench.workflows.bias.position import position_bias
 from workbench.workflows.evidence import Judged, load_judged
 
 Lengths = Mapping[Any, tuple[int, int]]
-_TITLES = {"position": "Position", "verbosity": "Length", "self_preference": "Self-preference"}
+TITLES = {"position": "Position", "verbosity": "Length", "self_preference": "Self-preference"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Bias:
     @property
     def findings(self) -> dict[str, Finding]:
         """The checks that apply, by title."""
-        return {title: found for name, title in _TITLES.items() if (found := getattr(self, name))}
+        return {title: found for name, title in TITLES.items() if (found := getattr(self, name))}
 
     @property
     def headline(self) -> str:

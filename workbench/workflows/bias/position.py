@@ -1,8 +1,7 @@
 """Whether a judge leans toward the output that it is shown first."""
 
-from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import counted, percent, with_interval
-from workbench.stats.effects import mean_share
+from workbench.stats.effects import mean_difference, mean_share
 from workbench.workflows.bias.finding import Finding, direction, strongest
 from workbench.workflows.evidence import Judged, sampling
 from workbench.workflows.ratings import label_ratings
@@ -18,11 +17,7 @@ def position_bias(judged: Judged) -> Finding:
         pairs["ba"], judged.criterion
     )
     first_wins = mean_share((1 + lean) / 2, **sampling(pairs))
-    value, low, high = (
-        None if share is None else 2 * share - 1
-        for share in (first_wins.value, first_wins.low, first_wins.high)
-    )
-    effect = Estimate(value, low, high, first_wins.n, first_wins.reason)
+    effect = mean_difference(lean, **sampling(pairs))
     way = direction(effect)
     verdict = {
         1: "The judge leans toward the output shown first",

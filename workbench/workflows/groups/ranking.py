@@ -12,7 +12,7 @@ from workbench.stats.ranking import score_groups
 from workbench.workflows.evidence import Judged
 from workbench.workflows.ratings import has_order, human_ratings, judge_ratings
 
-_MUCH_SKIPPED = 0.1
+MUCH_SKIPPED = 0.1
 _MUCH_TIED = 0.3
 
 
@@ -123,7 +123,7 @@ def _warnings(groups: pd.DataFrame, compared: pd.DataFrame, concordance: Estimat
     warnings = []
     outputs = int(groups["outputs"].sum())
     unscored = outputs - int(groups["scored"].sum())
-    if unscored >= _MUCH_SKIPPED * outputs:
+    if unscored >= MUCH_SKIPPED * outputs:
         warnings.append(
             f"The grader has no score for {unscored:,} of {counted(outputs, 'output')} "
             f"({percent(unscored / outputs)}). These figures say nothing of them, and training "

@@ -14,6 +14,7 @@ def to_json(report: Report) -> dict[str, Any]:
         "notice": report.notice or None,
         "criteria": {part.criterion.name: _criterion(part) for part in report.criteria},
         "rewards": _plain(report.rewards),
+        "best_grader": _plain(report.best_grader),
     }
 
 
@@ -27,6 +28,7 @@ def _criterion(part: CriterionReport) -> dict[str, Any]:
         "annotators": _plain(part.people),
         "judges": {name: _judge(judge, labels) for name, judge in part.judges.items()},
         "comparison": _plain(part.comparison),
+        "least_biased": _plain(part.least_biased),
     }
 
 

@@ -10,10 +10,12 @@ from workbench.workflows.bias import Bias
 from workbench.workflows.groups import Ranking
 from workbench.workflows.report import tables
 from workbench.workflows.report.agreement import Scorecard
+from workbench.workflows.report.best_grader import best_grader_table
 from workbench.workflows.report.calibration import Band, Calibration
 from workbench.workflows.report.caveats import Caveat
 from workbench.workflows.report.comparison import Comparison
 from workbench.workflows.report.decision import Decision
+from workbench.workflows.report.least_biased import least_biased_table
 from workbench.workflows.report.tabulate import Table
 from workbench.workflows.report.whole import CriterionReport, JudgeReport, Report
 
@@ -60,6 +62,10 @@ def outline(report: Report) -> Iterator[Block]:
         yield from _decision(part)
     for part in report.criteria:
         yield from _evidence(part)
+    if report.best_grader:
+        yield Heading(2, "Graders compared")
+        yield Paragraph(report.best_grader.headline, "lead")
+        yield best_grader_table(report.best_grader)
     for name, reward in report.rewards.items():
         yield Heading(2, f"The reward of {name}, over all criteria")
         yield from _ranking(reward)
@@ -160,6 +166,10 @@ def _evidence(part: CriterionReport) -> Iterator[Block]:
     if part.comparison and part.comparison.n:
         yield part.comparison
         yield tables.comparison_table(part.comparison)
+    if part.least_biased:
+        yield Heading(3, "Bias compared")
+        yield Paragraph(part.least_biased.headline, "lead")
+        yield least_biased_table(part.least_biased)
     for name, report in part.judges.items():
         yield Heading(3, f"{name} against the consensus")
         yield from _agreement(report, part.criterion)

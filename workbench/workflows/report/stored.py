@@ -13,11 +13,15 @@ from workbench.store.judged import judges_on
 from workbench.store.metadata import metadata_frame
 from workbench.store.runs import usage_by_judge
 from workbench.workflows.access import StudyAccess
+from workbench.workflows.bias import check_bias
 from workbench.workflows.evidence import Evidence, read_evidence, read_judged
+from workbench.workflows.report.best_grader import BestGrader, best_grader
 from workbench.workflows.report.calibration import DEFAULT_EDGES
 from workbench.workflows.report.decision import JudgeRecord
+from workbench.workflows.report.least_biased import LeastBiased, least_biased
 from workbench.workflows.report.slices import slicings_of
-from workbench.workflows.report.whole import Report, build_report
+from workbench.workflows.report.whole import Report, build_report, grades_of
+from workbench.workflows.rubric import current_rubric
 from workbench.workflows.thresholds import policy_in_force, read_history, read_policies
 
 
@@ -53,6 +57,20 @@ def load_records(
         criterion_id, current = pick_criterion(rubric, criterion)
         evidence = read_evidence(session, study, criterion_id, current)
         return _read_records(session, study, criterion_id, evidence, judges)
+
+
+def load_least_biased(access: StudyAccess, criterion: str) -> LeastBiased | None:
+    records = load_records(access, criterion, ())
+    with access.read() as (session, study, _):
+        lengths = provenance.output_lengths(session, study.id)
+    return least_biased(
+        {n: (r.judged, check_bias(r.judged, lengths, r.provenance)) for n, r in records.items()}
+    )
+
+
+def load_best_grader(access: StudyAccess) -> BestGrader | None:
+    rubric = current_rubric(access)
+    return best_grader(grades_of(load_records(access, each.name, ()) for each in rubric))
 
 
 def load_metadata(access: StudyAccess) -> pd.DataFrame:

@@ -210,7 +210,7 @@ def comparison_table(comparison: Comparison) -> Table:
             "Judge": standing.judge,
             "Same answer": _share(standing.accuracy),
             "Kappa": Figure(standing.kappa),
-            "Automated": _share(standing.automated),
+            "Automated": _share(standing.automated) if standing.automated.value else "Nothing",
             "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
             "Time a call": _known("{:,.2f} s", standing.latency),
             "Same answer gap": Figure(standing.accuracy_difference, _points),

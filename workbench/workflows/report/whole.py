@@ -11,9 +11,10 @@ from workbench.domain.rubric import Criterion
 from workbench.workflows.bias import Bias, check_bias
 from workbench.workflows.bias.checks import Lengths
 from workbench.workflows.evidence import Evidence, Judged
-from workbench.workflows.groups import Ranking, grade, rank_on_criterion
+from workbench.workflows.groups import Grades, Ranking, grade, rank_on_criterion
 from workbench.workflows.report.abstention import Abstention, abstention
 from workbench.workflows.report.agreement import Agreement, agreement
+from workbench.workflows.report.best_grader import BestGrader, best_grader
 from workbench.workflows.report.calibration import (
     DEFAULT_EDGES,
     Band,
@@ -24,6 +25,7 @@ from workbench.workflows.report.calibration import (
 from workbench.workflows.report.caveats import Caveat, evidence_caveats, judge_caveats
 from workbench.workflows.report.comparison import Comparison, compare
 from workbench.workflows.report.decision import Decision, JudgeRecord, decide
+from workbench.workflows.report.least_biased import LeastBiased, least_biased
 from workbench.workflows.report.matched import only_passes_or_fails
 from workbench.workflows.report.people import People, people_report
 from workbench.workflows.report.second_person import AltTest, alt_test
@@ -63,6 +65,7 @@ class CriterionReport:
     people: People
     judges: dict[str, JudgeReport]
     comparison: Comparison | None
+    least_biased: LeastBiased | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,7 @@ class Report:
     criteria: list[CriterionReport]
     rewards: dict[str, Ranking]
     """For each judge that rates several criteria, the ranking by its mean rating."""
+    best_grader: BestGrader | None
 
 
 def build_report(
@@ -100,16 +104,17 @@ def build_report(
             for name, record in records.items()
         }
         criteria.append(_criterion_report(evidence, records, judges))
-    return Report(study, notice, criteria, _rewards(records for _, records in parts))
+    grades = grades_of(records for _, records in parts)
+    rewards = {name: each.reward for name, each in grades.items() if len(each.criteria) > 1}
+    return Report(study, notice, criteria, rewards, best_grader(grades))
 
 
-def _rewards(on_each_criterion: Iterable[Mapping[str, JudgeRecord]]) -> dict[str, Ranking]:
+def grades_of(on_each_criterion: Iterable[Mapping[str, JudgeRecord]]) -> dict[str, Grades]:
     answers: dict[str, list[Judged]] = {}
     for records in on_each_criterion:
         for name, record in records.items():
             answers.setdefault(name, []).append(record.judged)
-    grades = {name: grade(judged) for name, judged in answers.items() if len(judged) > 1}
-    return {name: g.reward for name, g in grades.items() if g and len(g.criteria) > 1}
+    return {name: grades for name, judged in answers.items() if (grades := grade(judged))}
 
 
 def _criterion_report(
@@ -127,6 +132,7 @@ def _criterion_report(
         people=people,
         judges=judges,
         comparison=compare(rivals, on_passing=on_passing) if len(rivals) > 1 else None,
+        least_biased=least_biased({n: (records[n].judged, r.bias) for n, r in judges.items()}),
     )
 
 

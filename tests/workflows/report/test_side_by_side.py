@@ -1,0 +1,62 @@
+"""Which judge is swayed least, and which grader orders outputs best."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from tests.support.datasets import load_dataset
+from tests.support.planted_bias import graded_prompts, judged_from
+from tests.support.studies import GROUNDED, HELPFUL
+from workbench.workflows.groups import grade
+from workbench.workflows.report.best_grader import best_grader, best_grader_table
+from workbench.workflows.report.stored import load_least_biased
+
+HUMAN, SKILLED, PROMPTS = graded_prompts(np.random.default_rng(0), 80, skill=1)
+BLIND = graded_prompts(np.random.default_rng(0), 80, skill=0)[1]
+
+
+def graded(scores, criterion=HELPFUL, human=HUMAN):
+    labels = np.asarray(human).astype(str)
+    return grade([judged_from(criterion, labels, {"score": scores}, group=PROMPTS.astype(str))])
+
+
+def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(sqlite_owner):
+    found = load_least_biased(load_dataset(sqlite_owner, "llmbar"), "better")
+    by_name = {standing.judge: standing for standing in found.standings}
+    assert min(by_name, key=lambda name: abs(by_name[name].effects["Position"].value)) == (
+        "palm2/metrics_reference"
+    )
+    assert found.headline == (
+        "Of 15 judges, gpt-4/vanilla is swayed the least, and shows no clear bias. "
+        "These items cannot tell it apart from gpt-4/metrics_reference or gpt-4/cot."
+    )
+
+
+def test_graders_are_compared_group_by_group():
+    graders = {"blind": graded(BLIND), "skilled": graded(SKILLED)}
+    found = best_grader(graders)
+    assert found.headline.startswith("skilled orders") and "Its lead is more" in found.headline
+    gaps = graders["blind"].groups["concordance"] - graders["skilled"].groups["concordance"]
+    plain = stats.ttest_1samp(gaps.dropna(), 0).confidence_interval()
+    gap = found.standings[1].concordance_difference
+    assert gap.value == pytest.approx(gaps.mean())
+    assert plain.low - 0.02 < gap.low < plain.low < plain.high < gap.high < plain.high + 0.02
+
+
+def test_equal_graders_are_not_told_apart():
+    found = best_grader({"one": graded(SKILLED), "other": graded(SKILLED)})
+    assert found.headline.endswith("These groups cannot tell it apart from other.")
+
+
+def test_a_grader_that_skips_half_the_groups_does_not_lead():
+    perfect = np.where(PROMPTS % 2, HUMAN, np.nan)
+    found = best_grader({"numbers": graded(perfect), "skilled": graded(SKILLED)})
+    assert [standing.judge for standing in found.standings] == ["skilled", "numbers"]
+    assert found.headline.endswith("numbers skips 40 of 80 groups, and scores 100% on the rest.")
+
+
+def test_graders_of_other_criteria_are_left_out_and_named():
+    other = graded(SKILLED, GROUNDED, np.where(HUMAN > 3, "yes", "no"))
+    assert best_grader({"skilled": graded(SKILLED), "other": other}) is None
+    found = best_grader({"skilled": graded(SKILLED), "blind": graded(BLIND), "other": other})
+    assert "they grade other criteria: other." in best_grader_table(found).note

@@ -1,0 +1,119 @@
+"""Several judges' biases side by side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.phrases import counted, percent
+from workbench.stats.proportion import proportion
+from workbench.workflows.bias import Bias
+from workbench.workflows.bias.checks import TITLES
+from workbench.workflows.bias.finding import points
+from workbench.workflows.evidence import Judged, sampling
+from workbench.workflows.report.matched import match, only_passes_or_fails
+from workbench.workflows.report.stability import order_agreement
+from workbench.workflows.report.tabulate import Figure, Table, tabulate
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class BiasStanding:
+    judge: str
+    effects: dict[str, Estimate]
+    """By the check's title, for those that could be made."""
+    found: list[str]
+    position_consistency: Estimate | None
+    accuracy: Estimate | None
+    """A judge that answers at random has no bias either."""
+
+
+@dataclass(frozen=True, slots=True)
+class LeastBiased:
+    headline: str
+    ranked_on: list[str]
+    """The checks that every judge had."""
+    standings: list[BiasStanding]
+    """By the largest of those effects, smallest first."""
+
+
+class _Size(NamedTuple):
+    least: float
+    likely: float
+    most: float
+
+
+def least_biased(judges: Mapping[str, tuple[Judged, Bias]]) -> LeastBiased | None:
+    """None unless two judges have had the same check."""
+    standings = [_standing(name, *each) for name, each in judges.items()]
+    standings = [standing for standing in standings if standing.effects]
+    if len(standings) < 2:
+        return None
+    shared = [check for check in standings[0].effects if all(check in s.effects for s in standings)]
+    if not shared:
+        return None
+    standings.sort(key=lambda standing: _largest(standing, shared).likely)
+    return LeastBiased(_headline(standings, shared), shared, standings)
+
+
+def least_biased_table(found: LeastBiased) -> Table:
+    checks = dict.fromkeys(check for standing in found.standings for check in standing.effects)
+    rows = [
+        {
+            "Judge": standing.judge,
+            **{check: Figure(standing.effects.get(check), points) for check in checks},
+            "Bias found": ", ".join(standing.found).capitalize() or "None",
+            "Same in both orders": Figure(standing.position_consistency, percent),
+            "Same answer as people": Figure(standing.accuracy, percent),
+        }
+        for standing in found.standings
+    ]
+    return tabulate(
+        "bias-of-each-judge",
+        rows,
+        "Effects are in percentage points, and 0 is no bias. Judges are in order of their largest "
+        f"effect on {' or '.join(found.ranked_on).lower()}, each on the items that it answered.",
+        "For that, position counts as the share of verdicts that change with the order."
+        * (TITLES["position"] in found.ranked_on),
+        "A judge that guesses has no bias either, so read how often it agrees with people too.",
+    )
+
+
+def _standing(name: str, judged: Judged, bias: Bias) -> BiasStanding:
+    checked = {title: f for title, f in bias.findings.items() if f.effect.low is not None}
+    orders, matched = order_agreement(judged), match(judged, only_passes_or_fails(judged))
+    return BiasStanding(
+        judge=name,
+        effects={title: finding.effect for title, finding in checked.items()},
+        found=[title for title, finding in checked.items() if finding.found],
+        position_consistency=orders.position_consistency if orders else None,
+        accuracy=proportion(matched.agrees, **sampling(matched.items))
+        if len(matched.items)
+        else None,
+    )
+
+
+def _largest(standing: BiasStanding, checks: list[str]) -> _Size:
+    """Order counts by how often it changes the verdict, since leans both ways would cancel out."""
+    sizes = []
+    for check in checks:
+        consistency = standing.position_consistency if check == TITLES["position"] else None
+        effect = consistency or standing.effects[check]
+        none = 1 if consistency else 0
+        low, value, high = ((end or 0) - none for end in (effect.low, effect.value, effect.high))
+        sizes.append(_Size(max(low, -high, 0), abs(value), max(-low, high)))
+    return _Size(*map(max, zip(*sizes, strict=True)))
+
+
+def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
+    best, *others = standings
+    found = " and ".join(best.found).lower()
+    sentence = f"Of {counted(len(standings), 'judge')}, {best.judge} is swayed the least, " + (
+        f"though it has a bias on {found}." if found else "and shows no clear bias."
+    )
+    close = [s.judge for s in others if _largest(s, checks).least <= _largest(best, checks).most]
+    if not close:
+        return f"{sentence} Every other judge is clearly swayed more."
+    rivals = " or ".join(close) if len(close) <= _MOST_NAMED else f"{len(close)} others"
+    return f"{sentence} These items cannot tell it apart from {rivals}."
