@@ -1,14 +1,14 @@
 import streamlit as st
 
-from workbench.domain.phrases import counted
 from workbench.web import navigation, text, visit
 from workbench.web.views.criteria import criterion_card, new_criterion
 from workbench.workflows.rubric import current_rubric, rubric_warnings
 
 st.title("Criteria")
 rubric = current_rubric(visit.access())
+questions = "question" if len(rubric) == 1 else f"{len(rubric)} questions"
 text.headline(
-    f"People and judges answer the same {counted(len(rubric), 'question')}, in these words."
+    f"People and judges answer the same {questions}, in these words."
     if rubric
     else "Write the question that people and judges will both answer about each output."
 )

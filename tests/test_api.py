@@ -32,7 +32,7 @@ def test_a_report_from_dataframes_is_the_report_of_the_study(sqlite_owner):
         rubric=folder / "rubric.toml",
         items=pd.read_json(folder / "items.jsonl", lines=True, dtype=False),
         labels=pd.concat([pd.read_csv(folder / "labels.csv"), finals]),
-        verdicts=pd.read_csv(folder / "verdicts.csv", float_precision="round_trip"),
+        verdicts=pd.read_csv(folder / "verdicts.csv"),
     )["criteria"]["acceptable"]
     stored = to_json(load_report(load_dataset(sqlite_owner, "nq301")))["criteria"]["acceptable"]
     assert found["judges"]["bem"]["confusion"] == [[599, 217], [71, 601]]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import missing
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 45_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -11,6 +11,8 @@ import httpx
 from workbench.domain.study import Role
 from workbench.workflows.invites import invite
 
+PROGRAM = (sys.executable, "-m", "workbench")
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -18,12 +20,12 @@ def free_port():
 
 
 class Server:
-    def __init__(self, database, folder, command=("serve",), env=None):
+    def __init__(self, database, folder, command=("serve",), env=None, program=PROGRAM):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / f"server-{self.port}.log"
         self._env = {**os.environ, **(env or {})}
-        self._command = [sys.executable, "-m", "workbench", "--db", str(database), *command]
+        self._command = [*program, "--db", str(database), *command]
         self.start()
 
     def start(self):
@@ -34,6 +36,7 @@ class Server:
                 stderr=log,
                 text=True,
                 env=self._env,
+                cwd=self.log.parent,
             )
         self.lead_link = self.process.stdout.readline().strip()
         assert self.lead_link.startswith("http"), self.log.read_text()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.common import StudyName, open_study, say
-from workbench.domain.errors import WorkbenchError
+from workbench.formats.paths import replacing
 
 commands = typer.Typer()
 
@@ -62,10 +62,8 @@ def report(
     if html:
         from workbench.web.report_html import to_html
 
-        try:
-            html.write_bytes(to_html(found))
-        except OSError as error:
-            raise WorkbenchError(f"Cannot write {html}: {error.strerror}.") from error
+        with replacing(html) as file:
+            file.write(to_html(found))
         say(f"Wrote {html}.")
     if as_json:
         typer.echo(json.dumps(to_json(found), indent=2, allow_nan=False))

@@ -60,7 +60,7 @@ def add_check(
 def all_checks(session: Session, study_id: int, set_id: int) -> list[StoredCheck]:
     """Oldest first."""
     query = select(CheckRow.id, CheckRow.judge, CheckRow.result, CheckRow.created_at)
-    query = query.join(RegressionSetRow).filter_by(study_id=study_id, id=set_id)
+    query = query.join(RegressionSetRow).filter_by(study_id=study_id, regression_set_id=set_id)
     return [StoredCheck(*found) for found in session.exec(query.order_by(col(CheckRow.id)))]
 
 

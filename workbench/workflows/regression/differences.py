@@ -45,7 +45,8 @@ def _settings(baseline: JudgeRun, candidate: JudgeRun) -> Iterator[str]:
     before, now = baseline.definition, candidate.definition
     if baseline.name != candidate.name:
         yield f'The judge was "{baseline.name}", and is "{candidate.name}".'
-    if before is None or now is None:
+    # Under one version, settings can differ only in what changes no answer.
+    if before is None or now is None or baseline.version == candidate.version:
         return
     for key in dict.fromkeys([*before, *now]):
         old, new = before.get(key), now.get(key)

@@ -41,9 +41,7 @@ class BatchResult:
         accept, review, reject = (f"{self.zones[zone]:,}" for zone in Zone)
         if self.high_stakes:
             return f"The stakes are high, so all {total} go to review, the likely bad ones first."
-        return (
-            f"Of {total}, {accept} are accepted, {review} go to review and {reject} are rejected."
-        )
+        return f"Of {total}: {accept} accepted, {review} to review, {reject} rejected."
 
     @property
     def queue_sentence(self) -> str:

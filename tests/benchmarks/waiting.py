@@ -1,0 +1,85 @@
+"""What a lead waits for: starting a command, a report, and changing page."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.report import build_study
+from tests.support.browser import chromium, go_to, new_page
+from tests.support.datasets import load_dataset
+from tests.support.server import PROGRAM, Server
+from workbench.workflows.access import Caller
+
+RUNS = 5
+LIBRARIES = "import numpy, pandas, scipy.special, sqlmodel, typer, rich.table"
+PAGES = ("Home", "Data", "Criteria", "Sample", "Team", "Judges", "Agreement", "Calibration")
+PAGES += ("Bias", "Groups", "Compare", "Thresholds", "Regression sets", "Triage")
+# From the click to the first frame after the page's script has finished.
+TIMED_CLICK = """link => new Promise((done) => {
+    const app = document.querySelector(".stApp"), started = performance.now();
+    new MutationObserver((_, observer) => {
+        if (app.dataset.testScriptState !== "notRunning") return;
+        observer.disconnect();
+        requestAnimationFrame(() => done((performance.now() - started) / 1000));
+    }).observe(app, { attributeFilter: ["data-test-script-state"] });
+    link.click();
+})"""
+
+
+def seconds(*command):
+    def once():
+        started = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    return statistics.median(once() for _ in range(RUNS))
+
+
+def commands(database):
+    print(f"Commands, median of {RUNS}")
+    python, usage = seconds(sys.executable, "-c", "pass"), seconds(*PROGRAM, "--help")
+    print(f"  --help: {usage:.2f} s; bare Python {python:.2f} s (target: about 0.3 s)")
+    imports = seconds(sys.executable, "-c", LIBRARIES)
+    report = seconds(*PROGRAM, "--db", database, "report", "nq301")
+    print(f"  report on nq301: {report:.2f} s; its libraries {imports:.2f} s (target: 1.5 x)")
+
+
+def page_changes(database, title):
+    server = Server(database, database.parent)
+    try:
+        with chromium() as browser:
+            page = new_page(browser)
+            page.set_default_timeout(300_000)
+            page.goto(server.lead_link)
+            go_to(page, "New study")
+            links = page.get_by_test_id("stSidebarNav")
+
+            def tour():
+                times = {}
+                for name in PAGES:
+                    times[name] = links.get_by_role("link", name=name).evaluate(TIMED_CLICK)
+                    page.wait_for_timeout(500)
+                return times
+
+            first, *warm = (tour() for _ in range(4))
+    finally:
+        server.kill()
+    print(f"{title}\n  {'':<16}{'first':>7}{'warm':>7}")
+    for name in PAGES:
+        print(f"  {name:<16}{first[name]:7.2f}{statistics.median(t[name] for t in warm):7.2f}")
+
+
+def main(folder):
+    load_dataset(Caller.owner(folder / "nq301.db"), "nq301")
+    commands(folder / "nq301.db")
+    page_changes(folder / "nq301.db", "Page changes on nq301, in seconds (target: 0.5 warm)")
+    build_study(folder / "large.db", 100_000)
+    page_changes(folder / "large.db", "Page changes on 100,000 items (target: 2 warm)")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
