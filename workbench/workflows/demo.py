@@ -1,10 +1,20 @@
 """The studies that ship with the app, so that it opens with something true to show."""
 
+from pathlib import Path
+
 from workbench.bundled import bundled_path
+from workbench.domain.policy import Limits
+from workbench.formats.reading import read_items
 from workbench.formats.rubric_file import read_rubric
-from workbench.workflows.access import Caller
+from workbench.workflows.access import Caller, StudyAccess
 from workbench.workflows.importing import Holds, import_file
+from workbench.workflows.regression import stored
+from workbench.workflows.regression.candidates import read_judge
+from workbench.workflows.regression.freezing import draft_set
 from workbench.workflows.studies import create_study
+from workbench.workflows.thresholds import load_analysis, recommend, save_policy
+from workbench.workflows.triage.batches import triage
+from workbench.workflows.triage.deciding import triager_for
 
 _NOTICE = (
     "Demo data: the text is synthetic, and the labels are simulated from model-labelled answers. "
@@ -16,6 +26,8 @@ _JUDGES = {
     "groups": "two rules and their blend",
     "support-bot": "two entailment models",
 }
+# At the usual 10%, neither judge can be certified.
+_LIMITS = Limits(max_error=0.2)
 _FILES = {Holds.ITEMS: "items.jsonl", Holds.LABELS: "labels.csv", Holds.VERDICTS: "verdicts.csv"}
 
 
@@ -30,3 +42,24 @@ def add_demo_studies(owner: Caller) -> None:
         access = create_study(owner, name, rubric, _NOTICE.format(judges=judges))
         for holds, file_name in _FILES.items():
             import_file(access, holds, (data / file_name).read_bytes(), file_name)
+        if folder == "support-bot":
+            _put_to_work(access, data)
+
+
+def _put_to_work(access: StudyAccess, data: Path) -> None:
+    """Save a policy for the better judge, check the other against it, and triage some outputs."""
+    judge, other = "deberta-base", "deberta-xsmall"
+    analysis = load_analysis(access, "grounded", judge, _LIMITS)
+    save_policy(access, recommend(analysis).policy)
+
+    frozen = draft_set(access, judge).frozen
+    stored.keep_set(access, frozen)
+    said = (data / "verdicts.csv").read_bytes(), "verdicts.csv"
+    [kept] = stored.list_sets(access)
+    stored.record_check(access, kept.id, read_judge(frozen, *said, other, None))
+
+    labelled = {item.id for item in frozen.items}
+    outputs = read_items((data / "items.jsonl").read_bytes(), "items.jsonl")
+    new = [item for item in outputs if item.id not in labelled]
+    triager = triager_for(access, judge)
+    triage(access, triager, "the unlabelled outputs", new, triager.read(new, *said))
