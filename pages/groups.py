@@ -16,7 +16,8 @@ if compared:
     text.headline(compared.headline)
     show_table(best_grader_table(compared))
     st.header("One grader at a time")
-grades = visit.cached(load_grades, pick_any_judge().reference)
+judge = pick_any_judge(compared.standings[0].judge if compared else None)
+grades = visit.cached(load_grades, judge.reference)
 if grades is None:
     text.headline("There are no groups of outputs for this judge to rank.")
     text.prose(

@@ -7,12 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from workbench.formats.spreadsheet import to_csv
+from workbench.web import text
 from workbench.web.downloads import download_button
 
 
-def table(frame: pd.DataFrame, name: str, **options: Any) -> Any:
+def table(frame: pd.DataFrame, name: str, note: str = "", **options: Any) -> Any:
     """Show a table with a button that saves it as `name`.csv. Options go to `st.dataframe`."""
     with st.container(gap="xsmall"):
         selection = st.dataframe(frame, hide_index=True, placeholder="", **options)
-        download_button("CSV", f"{name}.csv", partial(to_csv, frame))
+        with st.container(horizontal=True, gap="medium"):
+            text.aside(note)
+            download_button("CSV", f"{name}.csv", partial(to_csv, frame))
     return selection

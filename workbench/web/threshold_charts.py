@@ -1,5 +1,6 @@
 """Error against threshold, for the page and the HTML report."""
 
+import numpy as np
 import plotly.graph_objects as go
 
 from workbench.domain.answer import Basis
@@ -9,15 +10,18 @@ from workbench.workflows.thresholds import Analysis
 from workbench.workflows.thresholds.wording import exact_percent, terms_for
 
 _COLOURS = {Zone.ACCEPT: palette.PASS, Zone.REJECT: palette.FAIL}
-_FEW = 12
+_FEW, _TICKS = 12, 6
 _HOVER = (
-    "Threshold %{x:.4~g}<br>%{customdata[0]:.0%} of all items<br>"
+    "Threshold %{customdata[3]:.6~g}<br>%{customdata[0]:.0%} of all items<br>"
     "%{customdata[1]:,} errors in %{customdata[2]:,}: %{y:.1%}<extra></extra>"
 )
 
 
 def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figure:
-    """Every tested threshold of one side, with the certified ones filled in."""
+    """Every tested threshold of one side, with the certified ones filled in.
+
+    They are evenly spaced, as on the slider, because most judges crowd theirs near 0 and 1.
+    """
     side, terms, colour = analysis.sides[zone], terms_for(zone, analysis.criterion), _COLOURS[zone]
     tested, limit = side.candidates(), side.certificate.max_error
     chart = charts.figure(
@@ -25,7 +29,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
     )
     if not analysis.barred:
         chart.add_scatter(
-            x=tested["threshold"],
+            x=tested.index,
             y=tested["bound"],
             name="Upper bound",
             mode="lines" if len(tested) > _FEW else "markers",
@@ -40,12 +44,12 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
         ("Certified", tested[certified], {"color": colour}),
     ):
         chart.add_scatter(
-            x=rows["threshold"],
+            x=rows.index,
             y=rows["rate"],
             name=name,
             mode="markers",
             marker={"size": size, **marker},
-            customdata=rows[["share", "errors", "n"]],
+            customdata=rows[["share", "errors", "n", "threshold"]],
             hovertemplate=_HOVER,
         )
     # Plain shapes, because add_hline and add_vline are slow enough to be felt on a slider.
@@ -55,15 +59,28 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
         name=f"Limit, {exact_percent(limit)}",
         showlegend=True,
     )
-    if chosen is not None:
+    if chosen is not None and len(tested):
+        place = float(np.interp(chosen, tested["threshold"], tested.index))
         chart.add_shape(
-            {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": chosen, "x1": chosen},
+            {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": place, "x1": place},
             line={"color": colour, "width": 2},
         )
     # The bound of a tiny zone is near 100%, and would flatten the part that matters.
     top = min(1.03, 1.2 * max([2.5 * limit, *tested["rate"]]))
     chart.update_yaxes(tickformat=".0%", range=[-0.03 * top, top])
-    if analysis.basis is Basis.LABEL:
-        names = ["0 (tie)", "1 (winner)"] if len(analysis.sides) == 1 else ["0 (fail)", "1 (pass)"]
-        chart.update_xaxes(range=[-0.5, 1.5], tickvals=[0, 1], ticktext=names)
+    ticks = np.unique(np.linspace(0, len(tested) - 1, min(len(tested), _TICKS)).round().astype(int))
+    names = [_tick(analysis, value) for value in tested["threshold"].iloc[ticks]]
+    margin = max(0.5, len(tested) / 50)
+    chart.update_xaxes(range=[-margin, len(tested) - 1 + margin], tickvals=ticks, ticktext=names)
     return chart.update_layout(showlegend=True)
+
+
+def _tick(analysis: Analysis, threshold: float) -> str:
+    if analysis.basis is Basis.LABEL:
+        names = ("tie", "winner") if len(analysis.sides) == 1 else ("fail", "pass")
+        return f"{threshold:g} ({names[int(threshold)]})"
+    if analysis.basis is not Basis.PROBABILITY:
+        return f"{threshold:.4g}"
+    # Enough decimals to tell it from the nearer of 0 and 1.
+    decimals = np.ceil(-np.log10(np.clip(min(threshold, 1 - threshold), 1e-6, 0.01)))
+    return np.format_float_positional(threshold, int(decimals), trim="-")

@@ -146,8 +146,9 @@ def _versions(review: CriterionReview) -> None:
         }
         for criterion, people in review.versions
     ]
-    table(pd.DataFrame(rows), f"versions-{review.versions[-1][0].name}")
-    text.aside(
+    table(
+        pd.DataFrame(rows),
+        f"versions-{review.versions[-1][0].name}",
         "Agreement is Krippendorff's alpha with its 95% interval: 0 is what chance gives, and 1 is "
-        "perfect. Each version keeps its own labels, and they are never mixed."
+        "perfect. Each version keeps its own labels, and they are never mixed.",
     )

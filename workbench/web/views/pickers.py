@@ -27,10 +27,10 @@ def pick_criterion() -> Criterion:
     return rubric[_remembered_choice("Criterion", list(rubric))]
 
 
-def pick_judge(criterion: Criterion) -> JudgeVersion | None:
+def pick_judge(criterion: Criterion, first: str | None = None) -> JudgeVersion | None:
     """None while no judge has answered the criterion. Older versions are listed last."""
     offered = judge_names(visit.cached(judges_of, criterion.name))
-    return offered[_remembered_choice("Judge", list(offered))] if offered else None
+    return offered[_remembered_choice("Judge", list(offered), first)] if offered else None
 
 
 def pick_judged() -> Judged:
@@ -49,15 +49,19 @@ def judged_by(criterion: Criterion, judge: JudgeVersion | None) -> Judged:
     return visit.cached(load_judged, criterion.name, judge.reference)
 
 
-def pick_any_judge() -> JudgeVersion:
+def pick_any_judge(first: str | None = None) -> JudgeVersion:
     """A judge of any criterion. Stops the page while the study has none."""
     offered = judge_names(visit.cached(judges_of_study))
     if not offered:
         text.headline("The study has no judge yet.")
         navigation.link_to("judges", "Run a judge")
         st.stop()
-    return offered[_remembered_choice("Judge", list(offered))]
+    return offered[_remembered_choice("Judge", list(offered), first)]
 
 
-def _remembered_choice(label: str, options: Sequence[str]) -> str:
-    return st.selectbox(label, options, key=f"picked_{label}", persist_state="session", width=280)
+def _remembered_choice(label: str, options: Sequence[str], first: str | None = None) -> str:
+    """`first` is chosen until the lead chooses."""
+    index = options.index(first) if first in options else 0
+    return st.selectbox(
+        label, options, index, key=f"picked_{label}", persist_state="session", width=280
+    )

@@ -43,13 +43,13 @@ def invite_form() -> None:
 
 
 def members_table(team: Team) -> None:
-    table(pd.DataFrame(map(_row, team.members)), "team")
-    if any(member.labels for member in team.members):
-        text.aside(
-            "Agreement is Cohen's kappa between a person's labels and everyone else's on the same "
-            "items, with its 95% interval: 0 is what chance gives, and 1 is perfect. "
-            "Counts cover the sample and the current version of each criterion."
-        )
+    note = (
+        "Agreement is Cohen's kappa between a person's labels and everyone else's on the same "
+        "items, with its 95% interval: 0 is what chance gives, and 1 is perfect. "
+        "Counts cover the sample and the current version of each criterion."
+    )
+    has_labels = any(member.labels for member in team.members)
+    table(pd.DataFrame(map(_row, team.members)), "team", note if has_labels else "")
 
 
 def manage_links(team: Team) -> None:

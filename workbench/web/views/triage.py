@@ -100,8 +100,11 @@ def show_batch(batch: int, result: BatchResult) -> None:
         batches.queue_batch(access, batch)
         visit.finish_with("They are at the front of every annotator's queue.")
     if result.audits:
-        table(pd.DataFrame(map(_audit_row, result.audits)), "audit")
-        text.aside("Each audited output has one person's label. Intervals are 95%.")
+        table(
+            pd.DataFrame(map(_audit_row, result.audits)),
+            "audit",
+            "Each audited output has one person's label. Intervals are 95%.",
+        )
     if result.still_open:
         navigation.link_to("label", "Label some yourself")
     with st.popover("Delete this batch", type="tertiary"):
@@ -130,6 +133,8 @@ def _decisions(access: StudyAccess, batch: int, total: int) -> None:
     rows = visit.cached(decisions_table, batch, _PREVIEW_ROWS)
     preview = pd.DataFrame(rows.head(_PREVIEW_ROWS), columns=rows.columns, dtype=object)
     preview = preview.dropna(axis="columns", how="all").fillna("")
+    # The reason states each pass value, so their columns would only push the text out of view.
+    preview = preview.loc[:, ~preview.columns.str.endswith("_pass_value")]
     st.dataframe(
         preview.map(lambda cell: cell_text(cell)[:_PREVIEW_CHARACTERS]), hide_index=True, height=280
     )

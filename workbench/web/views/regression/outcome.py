@@ -26,12 +26,15 @@ def show_checks(set_id: int, checks: list[stored.StoredCheck], headline: DeltaGe
     found = visit.cached(stored.compare_checks, set_id, first, second)
     with headline:
         text.headline(found.summary)
-    text.callout("\n".join(summaries.findings(found)))
-    table(pd.DataFrame(summaries.class_rows(found)), "check")
-    text.aside(
+    # The study's notice is already at the top of every page.
+    notice = visit.access().study().notice
+    text.callout("\n".join(f"• {line}" for line in summaries.findings(found) if line != notice))
+    table(
+        pd.DataFrame(summaries.class_rows(found)),
+        "check",
         'A class fails when its drop is beyond chance and large enough to matter. "Drop at most" '
         'holds with 95% confidence. "Can detect" is the drop that would fail four times in five. '
-        "A missing verdict counts as wrong, and disputed items are in no class."
+        "A missing verdict counts as wrong, and disputed items are in no class.",
     )
     if found.changed:
         _changed_items(found, set_id, first, second)

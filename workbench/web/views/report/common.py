@@ -68,8 +68,7 @@ def show_table(table: Table, *, opens: bool = False, rows: int = 16) -> int | No
     options["column_config"] = dict.fromkeys(
         counts, st.column_config.NumberColumn(format="%,d", alignment="left")
     )
-    event = tables.table(table.frame, table.name, **options)
-    text.aside(table.note)
+    event = tables.table(table.frame, table.name, table.note, **options)
     return event.selection.cells[0][0] if opens and event.selection.cells else None
 
 

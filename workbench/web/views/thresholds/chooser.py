@@ -55,8 +55,11 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
             _show_standing(zone, choice.policy.side(zone), analysis.recommended(zone))
     text.aside(_how_to_read(analysis))
     st.subheader("Where the labelled items go")
-    table(_zone_table(analysis, choice), "zones")
-    text.aside(" ".join(["Brackets hold 95% intervals.", *choice.notes]))
+    table(
+        _zone_table(analysis, choice),
+        "zones",
+        " ".join(["Brackets hold 95% intervals.", *choice.notes]),
+    )
     _offer_to_save(choice, in_force)
     if not analysis.held_out:
         _show_errors(judged, choice)
@@ -72,8 +75,8 @@ def _how_to_read(analysis: Analysis) -> str:
     return (
         f"Thresholds apply to {value_name(analysis.criterion, analysis.basis)}"
         + (f", and {reviewed} are left for review" if reviewed else "")
-        + ". Each dot is the error seen at a threshold, which is certified when even its upper "
-        "bound is within the limit. The bounds hold all at once, so you may pick any certified one."
+        + ". Each dot is the error seen at a threshold, and the dots are evenly spaced. One is "
+        "certified when even its upper bound is within the limit, and you may pick any of those."
     )
 
 
