@@ -1,6 +1,8 @@
 """Studies built straight in the store, for tests of what comes after an import."""
 
 import itertools
+import json
+from dataclasses import asdict
 from datetime import UTC, datetime
 
 from workbench.domain.item import Item
@@ -9,6 +11,7 @@ from workbench.domain.rubric import Criterion
 from workbench.domain.study import Role
 from workbench.store import criteria, items, labels, verdicts
 from workbench.workflows.access import StudyAccess
+from workbench.workflows.importing import Holds, import_file
 from workbench.workflows.invites import invite
 from workbench.workflows.studies import create_study
 
@@ -55,6 +58,12 @@ def make_study(owner, rubric=(GROUNDED,), study_items=(), name="study"):
     with access.write() as (session, study, _):
         items.add_items(session, study.id, study_items)
     return access
+
+
+def import_items(access, new_items):
+    """Add items to a study as a later upload would."""
+    lines = "\n".join(json.dumps({k: v for k, v in asdict(i).items() if v}) for i in new_items)
+    import_file(access, Holds.ITEMS, lines.encode(), "later.jsonl")
 
 
 def add_labels(access, study_labels):

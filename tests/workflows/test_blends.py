@@ -8,7 +8,7 @@ from workbench.domain.run import Coverage
 from workbench.domain.verdict import Status, Verdict
 from workbench.judges.kinds import parse_judge
 from workbench.store import criteria
-from workbench.store.recorded import iter_verdicts
+from workbench.store.verdicts import iter_verdicts
 from workbench.workflows.judging.run import run_judge
 
 ITEMS = [

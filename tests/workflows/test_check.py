@@ -119,9 +119,8 @@ def test_pairs_and_scales_are_checked(sqlite_owner, dataset, judge, constant):
 def test_it_says_what_differs_from_the_baseline(small):
     def run(model, prompt, answering):
         verdicts = [replace(v, model=answering) for v in small.baseline.verdicts]
-        return replace(
-            small.baseline, definition={"model": model, "prompt": prompt}, verdicts=verdicts
-        )
+        definition = {"model": model, "prompt": prompt}
+        return replace(small.baseline, version=model, definition=definition, verdicts=verdicts)
 
     frozen = replace(small, baseline=run("one", "Judge it.", "one-2026"))
     reworded = [replace(GROUNDED, question="Is it backed?")]

@@ -3,7 +3,14 @@ from dataclasses import replace
 import pytest
 
 from tests.support.calibrated import calibrated_study, labelled_study
-from tests.support.studies import GROUNDED, HELPFUL, add_labels, add_verdicts, make_study
+from tests.support.studies import (
+    GROUNDED,
+    HELPFUL,
+    add_labels,
+    add_verdicts,
+    import_items,
+    make_study,
+)
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -11,7 +18,6 @@ from workbench.domain.sample import SampleDesign
 from workbench.domain.verdict import Verdict
 from workbench.formats.regression_file import read_set, write_set
 from workbench.workflows.contents import delete_study
-from workbench.workflows.importing import import_values
 from workbench.workflows.regression import stored
 from workbench.workflows.regression.freezing import draft_set
 from workbench.workflows.rubric import revise_criteria
@@ -78,7 +84,7 @@ def test_later_edits_leave_a_kept_set_alone_and_mark_its_policy_stale(owner):
 
 def test_disputed_and_unlabelled_items_are_reported(sqlite_owner):
     study, _ = calibrated_study(sqlite_owner)
-    import_values(study, [Item("new", output="x")])
+    import_items(study, [Item("new", output="x")])
     add_labels(study, [Label("i0", "grounded", "second", "no")])
     draft = draft_set(study, "jev")
     assert len(draft.frozen.items) == 160

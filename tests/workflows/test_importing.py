@@ -6,12 +6,11 @@ from tests.support.files import problems_of
 from tests.support.studies import GROUNDED, add_verdicts, join, make_study, numbered_items
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.item import Item
-from workbench.domain.label import Label, LabelStatus
+from workbench.domain.label import LabelStatus
 from workbench.domain.verdict import Verdict
-from workbench.formats.records.verdicts import RecordedVerdict
 from workbench.store import criteria, items, labels, verdicts
 from workbench.workflows.contents import count_contents
-from workbench.workflows.importing import Choices, Holds, import_file, import_values
+from workbench.workflows.importing import Choices, Holds, import_file
 
 ITEMS, LABELS, VERDICTS = Holds
 
@@ -174,17 +173,6 @@ def test_items_that_a_judge_s_file_lacks_are_reported(study):
         '"gpt" has no verdict on 1 item of the study, such as "i2".',
         "Kept as missing, because the judge gave no answer: 1 verdict.",
     ]
-
-
-def test_values_are_imported_under_the_same_rules(owner):
-    access = make_study(owner)
-    label = Label("i0", "grounded", "ana", "yes")
-    verdict = RecordedVerdict("gpt", "1", Verdict("i0", "grounded", label="no"))
-    assert import_values(access, numbered_items(1), [label], [verdict]).added.total() == 3
-    assert import_values(access, numbered_items(1), [label], [verdict]).added.total() == 0
-    with pytest.raises(WorkbenchError, match='no item "i9"'):
-        import_values(access, numbered_items(2), [Label("i9", "grounded", "ana", "yes")])
-    assert count_contents(access)[ITEMS] == 1
 
 
 def test_what_must_come_first_is_named(sqlite_owner):

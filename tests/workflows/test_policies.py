@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.studies import GROUNDED, add_labels, add_verdicts, join, make_study
+from tests.support.studies import GROUNDED, add_labels, add_verdicts, import_items, join, make_study
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -10,7 +10,6 @@ from workbench.domain.policy import Limits
 from workbench.domain.verdict import Verdict
 from workbench.store import criteria, items
 from workbench.workflows.evidence import load_evidence
-from workbench.workflows.importing import import_values
 from workbench.workflows.thresholds import (
     choose,
     load_analysis,
@@ -78,7 +77,7 @@ def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
 
 
 def test_a_sample_with_unknown_sampling_probabilities_gets_no_certificate(study):
-    import_values(study, items=[Item("weighted", output="…", weight=4.0)])
+    import_items(study, [Item("weighted", output="…", weight=4.0)])
     side = recommend(analysis(study)).policy.accept
     assert side.threshold is None
     assert "weight is missing for 400 items" in side.reason
@@ -110,7 +109,7 @@ def test_a_seal_takes_whole_groups_and_certificates_use_it_alone(study):
 def test_items_that_arrive_later_follow_their_group_or_are_sealed_at_the_same_rate(study):
     seal(study, 0.5)
     before = held_out(study)
-    import_values(study, items=in_pairs(range(1000), prefix="late"))
+    import_items(study, in_pairs(range(1000), prefix="late"))
     late = held_out(study) - before
     assert {name for name in late if int(name[4:]) < 400} == {f"late{n[1:]}" for n in before}
     assert 220 < len(late) - len(before) < 380

@@ -57,6 +57,13 @@ def count_items(session: Session, study_id: int, *, sample_only: bool = False) -
     return session.scalar(select(func.count()).where(*in_study(study_id, sample_only))) or 0
 
 
+def count_unknown_weights(session: Session, study_id: int) -> int:
+    """The sample's items that were imported without a weight, where others have one."""
+    counts = select(func.count(), func.count(ITEM.c.weight)).where(*in_study(study_id, True))
+    total, weighted = session.connection().execute(counts).one()
+    return total - weighted if weighted else 0
+
+
 def row_ids(session: Session, study_id: int) -> dict[str, int]:
     """Each item's row id, by the id that users know."""
     query = select(ITEM.c.external_id, ITEM.c.id).where(*in_study(study_id))
@@ -86,15 +93,6 @@ def get_items(session: Session, study_id: int, ids: Iterable[int]) -> dict[int, 
         for row in session.connection().execute(select(ITEM).where(ITEM.c.id.in_(batch)))
         if row.study_id == study_id
     }
-
-
-def iter_items(
-    session: Session, study_id: int, *, sample_only: bool = False
-) -> Iterator[tuple[int, Item]]:
-    """Items with their row ids, in the order they were imported."""
-    query = select(ITEM).where(*in_study(study_id, sample_only)).order_by(ITEM.c.id)
-    for row in session.connection().execute(query.execution_options(yield_per=BATCH_SIZE)):
-        yield row.id, _item(row)
 
 
 def iter_drawn_items(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from sqlalchemy import Row, exists, or_, select, tuple_, update
+from sqlalchemy import Row, exists, func, or_, select, tuple_, update
 from sqlmodel import Session
 
 from workbench.domain.label import LabelStatus
@@ -45,15 +45,22 @@ def add_labels(session: Session, labels: Sequence[NewLabel]) -> int:
     return added
 
 
-def label_frame(session: Session, criterion_id: int) -> "pd.DataFrame":
-    """Each person's current label on one criterion version; `label` is missing for a skip."""
+def label_frame(session: Session, criterion_id: int, *, contested: bool = False) -> "pd.DataFrame":
+    """Each person's current label on one criterion version; `label` is missing for a skip.
+
+    With `contested`, only on items that have no final label and no unanimous answer.
+    """
     columns = LABEL.c["item_id", "annotator", "label", "final", "blind", "source", "note"]
-    query = select(*columns).where(
+    standing = (
         LABEL.c.criterion_id == criterion_id,
         LABEL.c.is_current,
         LABEL.c.status != LabelStatus.WITHDRAWN,
-        NOT_ON_TRIAGED,
     )
+    query = select(*columns).where(*standing, NOT_ON_TRIAGED)
+    if contested:
+        by_item = select(LABEL.c.item_id).where(*standing).group_by(LABEL.c.item_id)
+        split = func.count(LABEL.c.label.distinct()) != 1, func.count().filter(LABEL.c.final) == 0
+        query = query.where(LABEL.c.item_id.in_(by_item.having(*split).correlate(None)))
     return frame(session, query.order_by(LABEL.c.id)).astype({"item_id": int, "final": bool})
 
 

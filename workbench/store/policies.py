@@ -1,11 +1,10 @@
-"""Queries on saved policies, and on whether a sample can be certified."""
+"""Queries on saved policies."""
 
 from datetime import datetime
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
 from workbench.domain.policy import Policy
-from workbench.store.items import ITEM, in_study
 from workbench.store.tables.policies import PolicyRow
 
 
@@ -17,10 +16,3 @@ def all_policies(session: Session, study_id: int) -> list[tuple[Policy, str, dat
     """Every policy of the study, oldest first, with who saved it and when."""
     query = select(PolicyRow).where(PolicyRow.study_id == study_id).order_by(col(PolicyRow.id))
     return [(Policy.from_json(r.policy), r.saved_by, r.saved_at) for r in session.exec(query)]
-
-
-def count_unknown_weights(session: Session, study_id: int) -> int:
-    """The sample's items that were imported without a weight, where others have one."""
-    counts = select(func.count(), func.count(ITEM.c.weight)).where(*in_study(study_id, True))
-    total, weighted = session.exec(counts).one()
-    return total - weighted if weighted else 0

@@ -1,14 +1,16 @@
 """Queries on judges and their verdicts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from sqlalchemy import Row, exists
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from workbench.domain.judge import JudgeVersion
+from workbench.domain.rubric import Criterion
 from workbench.domain.verdict import Status, Verdict
-from workbench.store.bulk import batches, frame, insert_new, table_of
+from workbench.store.bulk import BATCH_SIZE, batches, frame, insert_new, table_of
 from workbench.store.items import ITEM
 from workbench.store.tables.judges import JudgeRow, VerdictRow
 from workbench.store.tables.studies import CriterionRow
@@ -25,6 +27,16 @@ def all_judges(session: Session, study_id: int) -> list[JudgeVersion]:
     """Every version of every judge, oldest first."""
     query = select(JudgeRow).where(JudgeRow.study_id == study_id).order_by(col(JudgeRow.id))
     return [_judge(row) for row in session.exec(query)]
+
+
+def judges_on(session: Session, study_id: int, criterion_id: int) -> list[JudgeVersion]:
+    """The judge versions with any verdict on this version of a criterion, oldest first."""
+    on_criterion = exists().where(VERDICT.c.criterion_id == criterion_id)
+    return [
+        judge
+        for judge in all_judges(session, study_id)
+        if session.scalar(select(on_criterion.where(VERDICT.c.judge_id == judge.id)))
+    ]
 
 
 def ensure_judge(
@@ -82,13 +94,25 @@ def verdicts_on(
     )
     for batch in batches(map(int, item_ids)):
         for row in session.connection().execute(query.where(VERDICT.c.item_id.in_(batch))):
-            answer = {name: getattr(row, name) for name in _ANSWER}
-            found.setdefault(row.item_id, []).append(
-                Verdict(
-                    row.external_id, row.name, Status(row.status), order=row.order or None, **answer
-                )
-            )
+            found.setdefault(row.item_id, []).append(_verdict(row, row.name))
     return found
+
+
+def iter_verdicts(
+    session: Session, judge_id: int, criteria: Mapping[int, Criterion]
+) -> Iterator[tuple[int, Verdict]]:
+    """All of a judge's verdicts, with the id of the criterion version that each answered."""
+    query = select_columns(VERDICT, ITEM.c.external_id).join(ITEM)
+    query = query.where(VERDICT.c.judge_id == judge_id)
+    query = query.order_by(*VERDICT.c["criterion_id", "item_id", "order", "repeat"])
+    for row in session.connection().execute(query.execution_options(yield_per=BATCH_SIZE)):
+        yield row.criterion_id, _verdict(row, criteria[row.criterion_id].name)
+
+
+def _verdict(row: Row[*tuple[Any, ...]], criterion: str) -> Verdict:
+    answer = {name: getattr(row, name) for name in _ANSWER}
+    status, order = Status(row.status), row.order or None
+    return Verdict(row.external_id, criterion, status, order=order, **answer)
 
 
 def _judge(row: JudgeRow) -> JudgeVersion:

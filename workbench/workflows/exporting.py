@@ -15,7 +15,7 @@ from workbench.formats.records.verdicts import RecordedVerdict
 from workbench.formats.roles import Holds
 from workbench.formats.tables.table import Table
 from workbench.formats.writing import write_workbook, writer_for
-from workbench.store import criteria, items, labels, recorded, verdicts
+from workbench.store import criteria, items, labels, verdicts
 from workbench.workflows.access import StudyAccess
 
 
@@ -70,7 +70,7 @@ def _verdicts(session: Session, study_id: int) -> Table:
 
     def entries() -> Iterator[RecordedVerdict]:
         for judge in verdicts.all_judges(session, study_id):
-            for key, verdict in recorded.iter_verdicts(session, judge.id, rubric):
+            for key, verdict in verdicts.iter_verdicts(session, judge.id, rubric):
                 yield RecordedVerdict(judge.name, judge.version, verdict, rubric[key].version)
 
     return verdicts_table(entries)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from workbench.domain.phrases import counted
 from workbench.domain.study import Role
 from workbench.store import criteria, invites, items
-from workbench.store.judged import judges_on
 from workbench.store.policies import all_policies
 from workbench.store.regression_sets import all_sets
+from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.labelling.standing import LabellingProgress, labelling_progress
 

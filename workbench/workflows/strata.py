@@ -8,7 +8,7 @@ from workbench.domain.rubric import Criterion
 from workbench.domain.sample import Method, SampleDesign
 from workbench.domain.verdict import Status
 from workbench.store import criteria, items, verdicts
-from workbench.store.judged import judges_on
+from workbench.store.verdicts import judges_on
 from workbench.workflows.access import Transaction
 from workbench.workflows.evidence import judge_answers
 

@@ -48,14 +48,14 @@ def configure(
         "hand_picked": hand_picked,
         "high_stakes": high_stakes,
     }
-    if given := {name: value for name, value in settings.items() if value is not None}:
-        with access.write() as (session, study, _):
-            known = [*items.metadata_columns(session, study.id), *study.shown_metadata]
-            if unknown := [column for column in shown_metadata or () if column not in known]:
-                raise WorkbenchError(
-                    f'The items have no column "{unknown[0]}". '
-                    f"They have: {', '.join(known) or 'none'}."
-                )
+    given = {name: value for name, value in settings.items() if value is not None}
+    with access.write(changes=bool(given)) as (session, study, _):
+        known = [*items.metadata_columns(session, study.id), *study.shown_metadata]
+        if unknown := [column for column in shown_metadata or () if column not in known]:
+            raise WorkbenchError(
+                f'The items have no column "{unknown[0]}". They have: {", ".join(known) or "none"}.'
+            )
+        if given:
             studies.update_study(session, study.id, **given)
 
 

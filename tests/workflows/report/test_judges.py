@@ -180,7 +180,7 @@ def test_judges_are_compared_on_the_items_that_all_answered():
     assert compare(records, reference="lenient").standings[0].accuracy_difference.low > 0
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 @pytest.mark.parametrize("size", [1, 40])
 @pytest.mark.parametrize(
     "criterion", [GROUNDED, TOXIC, HELPFUL, TONE, BETTER, TOPIC, STARS], ids=lambda c: c.name

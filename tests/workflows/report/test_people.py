@@ -8,7 +8,7 @@ from tests.support.reports import answers, criterion_json, evidence_of, judged_b
 from tests.support.studies import GROUNDED, HELPFUL
 from workbench.workflows.evidence import gather_evidence
 from workbench.workflows.report.outline import Paragraph, outline
-from workbench.workflows.report.people import agreement_among, people_report
+from workbench.workflows.report.people import people_report
 
 
 def caveats(evidence):
@@ -62,10 +62,10 @@ def test_four_against_five_is_a_dispute_only_about_the_level():
     assert (judge["n"], judge["pass_fail"]["confusion"]) == (2, [[1, 0], [0, 2]])
 
 
-def test_each_person_is_measured_from_a_label_frame_alone():
+def test_each_person_is_measured_against_the_others():
     truth = ["yes", "no"] * 10
     people = {"ana": truth, "ben": truth, "careless": truth[::-1]}
-    found = agreement_among(evidence_of(GROUNDED, people).labels, GROUNDED)
+    found = people_report(evidence_of(GROUNDED, people))
     assert {p.name: p.agreement.value for p in found.individuals} == (
         {"ana": 0.5, "ben": 0.5, "careless": 0}
     )

@@ -46,6 +46,8 @@ class Evidence:
     outside_sample: int
     """Labelled items that were left out because they are not in the sample."""
     hand_picked: bool
+    unknown_weights: int
+    """Items without a weight, in a sample where others have one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,12 @@ def codes(labels: pd.Series, criterion: Criterion) -> Ints:
 
 
 def gather_evidence(
-    criterion: Criterion, items: pd.DataFrame, labels: pd.DataFrame, *, hand_picked: bool = False
+    criterion: Criterion,
+    items: pd.DataFrame,
+    labels: pd.DataFrame,
+    *,
+    hand_picked: bool = False,
+    unknown_weights: int = 0,
 ) -> Evidence:
     """Join the sample with its consensus.
 
@@ -98,6 +105,7 @@ def gather_evidence(
         items: The sample, indexed by item id, with any of the columns of `item_frame`.
         labels: Current labels: `item_id`, `annotator`, `label`, and any others of `label_frame`.
         hand_picked: Whether the sample says nothing of the population.
+        unknown_weights: As in `Evidence`.
     """
     items = _with_defaults(items, _ITEM_DEFAULTS).astype({"held_out": bool}).rename_axis("item_id")
     labels = _with_defaults(labels, _LABEL_DEFAULTS)
@@ -114,7 +122,7 @@ def gather_evidence(
         votes=aligned["votes"].fillna(0).astype(int),
         adjudicated=aligned["adjudicated"].eq(True),
     )
-    return Evidence(criterion, joined, labels, outside, hand_picked)
+    return Evidence(criterion, joined, labels, outside, hand_picked, unknown_weights)
 
 
 def with_judge(evidence: Evidence, judge: JudgeVersion, verdicts: pd.DataFrame) -> Judged:

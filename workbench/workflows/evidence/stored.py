@@ -8,7 +8,7 @@ from workbench.domain.judge import JudgeVersion, pick_judge
 from workbench.domain.rubric import Criterion, pick_criterion
 from workbench.domain.study import Study
 from workbench.store import criteria, items, labels, verdicts
-from workbench.store.judged import judges_on
+from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence.frames import Evidence, Judged, gather_evidence, with_judge
 
@@ -53,6 +53,7 @@ def read_evidence(
         items.item_frame(session, study.id),
         labels.label_frame(session, criterion_id),
         hand_picked=study.hand_picked,
+        unknown_weights=items.count_unknown_weights(session, study.id),
     )
 
 

@@ -30,8 +30,13 @@ def evidence_from(
     )
     own = [label for label in labels if label.criterion == criterion.name]
     answers = _frame(own, "item_id", "annotator", "label", "final", "blind", "note")
+    unweighted = sum(item.weight is None for item in items)
     return gather_evidence(
-        criterion, sample, answers.astype({"final": bool}), hand_picked=hand_picked
+        criterion,
+        sample,
+        answers.astype({"final": bool}),
+        hand_picked=hand_picked,
+        unknown_weights=unweighted if unweighted < len(items) else 0,
     )
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.domain.judge import JudgeVersion, pick_judge
 from workbench.store import criteria, verdicts
-from workbench.store.judged import judges_on
+from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Judged, read_evidence, read_judged
 from workbench.workflows.groups.ranking import Ranking, can_rank, rank

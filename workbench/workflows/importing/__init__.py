@@ -1,33 +1,31 @@
 """Bringing items, labels and verdicts into a study: all of a file, or nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from sqlmodel import Session
 
 from workbench.domain.errors import WorkbenchError
-from workbench.domain.item import Item
-from workbench.domain.label import Label
 from workbench.formats.layout import Layout, lay_out
 from workbench.formats.quoting import quote
 from workbench.formats.records.labels import label_rows
 from workbench.formats.records.mapping import Choices, Part
 from workbench.formats.records.problems import Problems
-from workbench.formats.records.verdicts import RecordedVerdict, verdict_rows
+from workbench.formats.records.verdicts import verdict_rows
 from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables
 from workbench.store import studies
 from workbench.store.bulk import large_write
 from workbench.workflows.access import StudyAccess
-from workbench.workflows.importing.items import store_items, store_part
+from workbench.workflows.importing.items import store_part
 from workbench.workflows.importing.keys import Keys
 from workbench.workflows.importing.labels import store_labels
 from workbench.workflows.importing.outcome import Imported
 from workbench.workflows.importing.verdicts import store_verdicts
 from workbench.workflows.rubric import current_rubric
 
-__all__ = ["Choices", "Holds", "Imported", "import_file", "import_parts", "import_values"]
+__all__ = ["Choices", "Holds", "Imported", "import_file", "import_parts"]
 
 
 def import_file(
@@ -73,26 +71,6 @@ def import_parts(
         if hand_picked:
             studies.update_study(session, study.id, hand_picked=True)
     outcome.notes += dict.fromkeys(note for part in parts for note in part.table.notes)
-    return outcome
-
-
-def import_values(
-    access: StudyAccess,
-    items: Iterable[Item] = (),
-    labels: Iterable[Label] = (),
-    verdicts: Iterable[RecordedVerdict] = (),
-) -> Imported:
-    """Import values that have already been read, under the same rules as a file."""
-
-    def refuse(_row: int | None, _column: str | None, message: str) -> None:
-        raise WorkbenchError(message)
-
-    outcome = Imported()
-    with access.write() as (session, study, _):
-        store_items(session, study.id, ((None, item) for item in items), refuse, outcome)
-        keys = Keys(session, study.id)
-        store_labels(session, keys, labels, outcome)
-        store_verdicts(session, keys, verdicts, refuse, outcome)
     return outcome
 
 

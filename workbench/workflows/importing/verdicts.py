@@ -11,7 +11,7 @@ from workbench.domain.verdict import Status, Verdict
 from workbench.formats.quoting import quote
 from workbench.formats.records.verdicts import RecordedVerdict
 from workbench.formats.roles import Holds
-from workbench.store import recorded, verdicts
+from workbench.store import verdicts
 from workbench.workflows.importing.keys import Keys
 from workbench.workflows.importing.outcome import Imported
 
@@ -34,7 +34,7 @@ def store_verdicts(
         judge = verdicts.ensure_judge(session, keys.study_id, name, version, None)
         stored = {
             _question(criterion_id, verdict): verdict
-            for criterion_id, verdict in recorded.iter_verdicts(session, judge.id, keys.criteria)
+            for criterion_id, verdict in verdicts.iter_verdicts(session, judge.id, keys.criteria)
         }
         other_answer = f"{quote(judge.reference)} already has another answer here. {_NEW_VERSION}"
         is_live = (

@@ -71,7 +71,8 @@ def _waiting(transaction: Transaction) -> dict[int, list[int]]:
     """The criteria to settle on each item. Splits between pass and fail come first."""
     frames = []
     for key, criterion in _rubric(transaction).items():
-        state = standing(sample_labels(transaction, key), criterion, transaction.study)
+        contested = sample_labels(transaction, key, contested=True)
+        state = standing(contested, criterion, transaction.study)
         frames.append(state.loc[state["to_settle"], ["outcome_agreed"]].assign(criterion=key))
     waiting: dict[int, list[int]] = {}
     rows = pd.concat(frames).itertuples(name=None) if frames else []

@@ -13,9 +13,11 @@ from workbench.workflows.access import Transaction
 from workbench.workflows.consensus import consensus
 
 
-def sample_labels(transaction: Transaction, criterion_id: int) -> pd.DataFrame:
+def sample_labels(
+    transaction: Transaction, criterion_id: int, *, contested: bool = False
+) -> pd.DataFrame:
     """The current labels on one criterion version, without those on items outside the sample."""
-    found = labels.label_frame(transaction.session, criterion_id)
+    found = labels.label_frame(transaction.session, criterion_id, contested=contested)
     outside = samples.labelled_outside_sample(transaction.session, criterion_id)
     return found[~found["item_id"].isin(outside)]
 

@@ -12,7 +12,7 @@ from workbench.domain.label import Label
 from workbench.domain.phrases import counted
 from workbench.domain.regression_set import Consensus, JudgeRun, RegressionSet
 from workbench.domain.study import Study
-from workbench.store import criteria, items, recorded, verdicts
+from workbench.store import criteria, items, verdicts
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Evidence, read_evidence
 from workbench.workflows.regression.yardstick import yardsticks
@@ -79,7 +79,7 @@ def recorded_run(session: Session, study: Study, judge: JudgeVersion, ids: set[s
     """A judge's stored verdicts on some items, on the current criteria."""
     known = verdicts.all_judges(session, study.id)
     current = criteria.current_criteria(session, study.id)
-    every = recorded.iter_verdicts(session, judge.id, criteria.all_criteria(session, study.id))
+    every = verdicts.iter_verdicts(session, judge.id, criteria.all_criteria(session, study.id))
     return JudgeRun(
         judge.name,
         judge.version,

@@ -11,7 +11,7 @@ from workbench.domain.rubric import Criterion, Kind
 from workbench.stats.alpha import alpha
 from workbench.stats.kappa import confusion, kappa
 from workbench.stats.proportion import proportion
-from workbench.workflows.evidence import Evidence, codes, gather_evidence, sampling
+from workbench.workflows.evidence import Evidence, codes, sampling
 
 POOR_BELOW = 0.6
 STRONG_FROM = 0.8
@@ -62,12 +62,6 @@ class People:
     """Items whose consensus is one person's label."""
     skipped: int
     """Times that someone could not tell."""
-
-
-def agreement_among(labels: pd.DataFrame, criterion: Criterion) -> People:
-    """`people_report` from a label frame alone, with every item weighing the same."""
-    items = pd.DataFrame(index=pd.Index(labels["item_id"].unique()))
-    return people_report(gather_evidence(criterion, items, labels))
 
 
 def people_report(evidence: Evidence) -> People:

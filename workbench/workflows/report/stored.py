@@ -9,9 +9,9 @@ from workbench.domain.judge import pick_judge
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.store import criteria, provenance, verdicts
-from workbench.store.judged import judges_on
 from workbench.store.metadata import metadata_frame
 from workbench.store.runs import usage_by_judge
+from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.bias import check_bias
 from workbench.workflows.evidence import Evidence, read_evidence, read_judged

@@ -10,7 +10,7 @@ from workbench.domain.judge import JudgeVersion
 from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
-from workbench.workflows.evidence import Judged
+from workbench.workflows.evidence import Evidence, Judged
 from workbench.workflows.thresholds.advice import why_not_certified
 from workbench.workflows.thresholds.sides import SideEvidence, weigh_side
 from workbench.workflows.thresholds.wording import terms_for
@@ -25,7 +25,6 @@ class History:
     """This judge's versions that were made while the certifying items were open to the lead."""
     seals_opened: int = 0
     saved_before: int = 0
-    unknown_weights: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +73,7 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     if obstacle or basis is None:
         raise WorkbenchError(obstacle)
     history, hand_picked = history or History(), judged.evidence.hand_picked
-    part, barred = _certifying_part(judged), _barred(hand_picked, history.unknown_weights)
+    part, barred = _certifying_part(judged), _barred(judged.evidence)
     items = _with_errors(part[part["labelled"]], criterion)
     sides = {
         zone: weigh_side(zone, items, items[zone], criterion, basis, limits)
@@ -114,13 +113,13 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     )
 
 
-def _barred(hand_picked: bool, unknown_weights: int) -> str | None:
-    if hand_picked:
+def _barred(evidence: Evidence) -> str | None:
+    if evidence.hand_picked:
         return (
             "The sample was hand-picked, so it says nothing certain about other outputs. "
             "A certificate needs a random sample."
         )
-    if unknown_weights:
+    if unknown_weights := evidence.unknown_weights:
         return (
             "The sample is weighted, but the weight is missing for "
             f"{counted(unknown_weights, 'item')}. Import them all, with weights, into a new study."

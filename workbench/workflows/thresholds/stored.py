@@ -12,7 +12,7 @@ from workbench.domain.policy import Limits, Policy
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.store import criteria, policies, seals, verdicts
-from workbench.store.judged import judges_on
+from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Judged, load_judged
 from workbench.workflows.thresholds.analysis import Analysis, History, analyse
@@ -28,10 +28,10 @@ class SavedPolicy:
 
     @property
     def summary(self) -> str:
-        """The unrounded thresholds in a sentence, with every mark against them."""
+        """The thresholds in a sentence, with every mark against them."""
         policy = self.policy
         rules = [
-            f"{action} at {side.threshold} or {direction} "
+            f"{action} at {side.threshold:.6g} or {direction} "
             f"({'certified' if side.certified else 'not certified'})"
             for action, side, direction in (
                 ("accept", policy.accept, "above"),
@@ -72,7 +72,6 @@ def read_history(
     return History(
         annotators_per_item=study.annotators_per_item,
         versions_tried=len(versions - seals.judges_under_seal(session, study.id)),
-        unknown_weights=policies.count_unknown_weights(session, study.id),
         seals_opened=seals.times_opened(session, study.id),
         saved_before=_count_saved(session, study.id, criterion, judge.name),
     )
