@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 from tests.support.datasets import load_dataset
+from tests.support.needs import shared_path
 from tests.support.studies import add_labels, add_verdicts, make_study
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -32,4 +35,22 @@ def test_users_text_stays_text_and_a_bad_path_is_explained(sqlite_owner, cli):
     text = cli("report", "study").stdout
     assert all(typed in text for typed in (values[0], "[/ana]", "[red]j"))
     assert "\x1b" not in text
+    assert "a\\xe7\\xe3o" in cli("report", "study", env={"PYTHONIOENCODING": "ascii"}).stdout
     assert "Cannot write" in cli("report", "study", "--html", "no/such.html", expect=2).stderr
+
+
+def test_nq301_by_the_command_line_gives_the_known_figures(cli):
+    folder = shared_path("datasets/nq301")
+    roles = ("task=question", "reference=gold_answers", "output=answer", "group=question_id")
+    cli("create", "nq", "--rubric", folder / "rubric.toml")
+    cli("import", "items", "nq", folder / "items.jsonl", *(f"--map={role}" for role in roles))
+    cli("import", "labels", "nq", folder / "labels.csv")
+    cli("import", "labels", "nq", folder / "adjudicated.csv", "--final")
+    cli("import", "verdicts", "nq", folder / "verdicts.csv")
+    found = json.loads(cli("report", "nq", "--json").stdout)["criteria"]["acceptable"]
+    people, bem = found["annotators"]["pairs"][0], found["judges"]["bem"]
+    kappas = [each["kappa"]["value"] for each in (people, bem, found["judges"]["gpt-4"])]
+    assert kappas == pytest.approx([0.7347, 0.6166, 0.6951], abs=5e-5)
+    assert (people["a"], people["b"], people["kappa"]["n"]) == ("h01", "h02", 1483)
+    assert (bem["confusion"], bem["missing"]) == ([[599, 217], [71, 601]], 2)
+    assert (bem["bands"][-1]["passed"], bem["bands"][-1]["n"]) == (533, 573)

@@ -175,6 +175,12 @@ def test_items_that_a_judge_s_file_lacks_are_reported(study):
     ]
 
 
+def test_a_long_import_says_how_far_it_is(sqlite_owner):
+    said, content = [], "\n".join(["output", *map(str, range(11_000))]).encode()
+    import_file(make_study(sqlite_owner), ITEMS, content, "long.csv", on_progress=said.append)
+    assert said == ["Importing items: 5,000 rows read…", "Importing items: 10,000 rows read…"]
+
+
 def test_what_must_come_first_is_named(sqlite_owner):
     text = "id,rater,label\ni0,ana,yes\n"
     with pytest.raises(WorkbenchError, match="no criteria yet"):

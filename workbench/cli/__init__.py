@@ -4,6 +4,7 @@ Commands import their workflows when called, so that `--help` loads no data libr
 """
 
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -35,6 +36,9 @@ def choose_database(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A pipe's encoding may lack some of a user's characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="workbench")
     except WorkbenchError as error:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.common import StudyName, open_study, pairs_of, say
-from workbench.cli.terminal import printable
+from workbench.cli.terminal import printable, working
 from workbench.domain.errors import WorkbenchError
 from workbench.formats.paths import read_file, replacing
 from workbench.formats.roles import Holds
@@ -82,9 +82,17 @@ def import_(
         sheet=sheet,
     )
     access, content = open_study(context, study), read_file(file)
-    outcome = import_file(
-        access, what.holds, content, file.name, choices, final=final, hand_picked=hand_picked
-    )
+    with working("Reading the file…") as show:
+        outcome = import_file(
+            access,
+            what.holds,
+            content,
+            file.name,
+            choices,
+            final=final,
+            hand_picked=hand_picked,
+            on_progress=show,
+        )
     for line in (outcome.summary, *outcome.notes):
         say(printable(line))
 
@@ -112,7 +120,7 @@ def export(
     if what is What.ALL and out.suffix.lower() != ".xlsx":
         raise WorkbenchError("The whole study is written as a workbook. End the name in .xlsx.")
     access = open_study(context, study)
-    with replacing(out) as file:
+    with replacing(out) as file, working("Writing…"):
         if what.holds:
             export_table(access, what.holds, out.name, file)
         else:

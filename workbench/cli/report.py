@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.common import StudyName, open_study, say
+from workbench.cli.terminal import working
 from workbench.formats.paths import replacing
 
 commands = typer.Typer()
@@ -52,13 +53,14 @@ def report(
     from workbench.workflows.report.calibration import DEFAULT_EDGES, read_edges
     from workbench.workflows.report.stored import load_report
 
-    found = load_report(
-        open_study(context, study),
-        criterion=criterion,
-        judges=judge or (),
-        slice_by=slice_by or (),
-        edges=DEFAULT_EDGES if bands is None else read_edges(bands),
-    )
+    with working("Working it out…"):
+        found = load_report(
+            open_study(context, study),
+            criterion=criterion,
+            judges=judge or (),
+            slice_by=slice_by or (),
+            edges=DEFAULT_EDGES if bands is None else read_edges(bands),
+        )
     if html:
         from workbench.web.report_html import to_html
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli.common import owner, say
+from workbench.cli.terminal import working
 
 if TYPE_CHECKING:
     from workbench.workflows.access import Caller
@@ -30,7 +31,8 @@ def demo(
     from workbench.workflows.demo import add_demo_studies
 
     caller = owner(context)
-    add_demo_studies(caller)
+    with working("Adding the demo studies…"):
+        add_demo_studies(caller)
     _start(caller, host, port, open_browser=browser)
 
 

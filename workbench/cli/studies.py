@@ -7,7 +7,7 @@ import typer
 
 from workbench.cli.common import StudyName, open_study, owner, say
 from workbench.cli.serving import DEFAULT_PORT, LOOPBACK
-from workbench.cli.terminal import printable
+from workbench.cli.terminal import printable, working
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted
 from workbench.domain.sample import Method, SampleDesign
@@ -114,7 +114,8 @@ def sample(
     if len(methods) > 1 or (equal and by is None):
         raise WorkbenchError("Give at most one of --groups, --hard and --by; --equal needs --by.")
     access = open_study(context, study)
-    added = draw_sample(access, SampleDesign(size, seed, methods[0], by, equal))
+    with working("Drawing…"):
+        added = draw_sample(access, SampleDesign(size, seed, methods[0], by, equal))
     say(f"Drew {counted(added, 'item')}. {summarise_sample(access).sentence}")
 
 

@@ -1,6 +1,7 @@
 """Progress, and other people's words, on a terminal."""
 
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,18 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 def printable(text: str) -> str:
     """A user's, a server's or a model's words must not drive the terminal."""
     return _CONTROL.sub(" ", text)
+
+
+@contextmanager
+def working(doing: str) -> Iterator[Callable[[str], None]]:
+    """A spinner on a terminal, and nothing in a log. It takes a word on how far the work is."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(doing) as status:
+        yield status.update
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Bringing items, labels and verdicts into a study: all of a file, or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +15,7 @@ from workbench.formats.records.problems import Problems
 from workbench.formats.records.verdicts import verdict_rows
 from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables
+from workbench.formats.tables.table import NumberedRecord
 from workbench.store import studies
 from workbench.store.bulk import large_write
 from workbench.workflows.access import StudyAccess
@@ -26,6 +27,8 @@ from workbench.workflows.importing.verdicts import store_verdicts
 from workbench.workflows.rubric import current_rubric
 
 __all__ = ["Choices", "Holds", "Imported", "import_file", "import_parts"]
+OnProgress = Callable[[str], object]
+_ROWS_BETWEEN_UPDATES = 5_000
 
 
 def import_file(
@@ -37,6 +40,7 @@ def import_file(
     *,
     final: bool = False,
     hand_picked: bool = False,
+    on_progress: OnProgress = lambda _: None,
 ) -> Imported:
     """Import one kind of row from a file or, with None, all that it holds.
 
@@ -48,16 +52,21 @@ def import_file(
         choices = replace(choices, constants={**choices.constants, "final": "yes"})
     criteria = current_rubric(access)
     layout = lay_out(read_tables(content, file_name), holds, criteria, choices)
-    outcome = import_parts(access, layout.parts, hand_picked=hand_picked)
+    outcome = import_parts(access, layout.parts, hand_picked=hand_picked, on_progress=on_progress)
     outcome.notes += _how_it_was_read(layout)
     return outcome
 
 
 def import_parts(
-    access: StudyAccess, parts: Sequence[Part], *, hand_picked: bool = False
+    access: StudyAccess,
+    parts: Sequence[Part],
+    *,
+    hand_picked: bool = False,
+    on_progress: OnProgress = lambda _: None,
 ) -> Imported:
     """Import tables whose columns have been mapped."""
     outcome, problems = Imported(), Problems()
+    parts = [_watched(part, on_progress) for part in parts]
     with access.write() as (session, study, _), large_write(session):
         for part in parts:
             if part.holds is Holds.ITEMS:
@@ -72,6 +81,16 @@ def import_parts(
             studies.update_study(session, study.id, hand_picked=True)
     outcome.notes += dict.fromkeys(note for part in parts for note in part.table.notes)
     return outcome
+
+
+def _watched(part: Part, on_progress: OnProgress) -> Part:
+    def rows() -> Iterator[NumberedRecord]:
+        for count, row in enumerate(part.table.rows(), 1):
+            if count % _ROWS_BETWEEN_UPDATES == 0:
+                on_progress(f"Importing {part.holds}: {count:,} rows read…")
+            yield row
+
+    return replace(part, table=replace(part.table, rows=rows))
 
 
 def _store_answers(

@@ -146,8 +146,10 @@ def _offer_criterion(layout: Layout, criteria: Sequence[Criterion], key: str) ->
 
 def _import(upload: _Upload, layout: Layout, hand_picked: bool) -> None:
     try:
-        with st.spinner("Importing…"):
-            outcome = import_parts(visit.access(), layout.parts, hand_picked=hand_picked)
+        with st.spinner("Importing. Keep this page open.", show_time=True):
+            outcome = import_parts(
+                visit.access(), layout.parts, hand_picked=hand_picked, on_progress=st.empty().text
+            )
     except FileProblemsError as error:
         upload.problems = error.with_traceback(None)
         found = (problem.unknown for problem in error.problems if problem.unknown)
