@@ -85,7 +85,7 @@ def installed(tmp_path_factory):
 def test_the_walkthrough_and_the_python_examples_run(installed, tmp_path):
     shutil.copytree(ROOT / "data/support-bot", tmp_path / "data/support-bot")
     env = {**os.environ, "PATH": f"{installed}{os.pathsep}{os.environ['PATH']}"}
-    env.pop("WORKBENCH_DB", None)
+    env = {name: value for name, value in env.items() if name not in ("WORKBENCH_DB", "PYTHONPATH")}
 
     def run(*command):
         ran = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
@@ -97,7 +97,7 @@ def test_the_walkthrough_and_the_python_examples_run(installed, tmp_path):
     )
     printed = run("bash", "-ec", "".join(blocks(ROOT / "docs/walkthrough.md", "sh")))
     assert "Pass: no item changed." in printed
-    assert (tmp_path / "decisions.csv").read_text("utf-8-sig").startswith("id,decision,reason")
+    assert (tmp_path / "decisions.csv").read_text("utf-8-sig").startswith('"id","decision",')
     (tmp_path / "test_examples.py").write_text(
         "\n".join(blocks(ROOT / "docs/python-api.md", "python"))
     )

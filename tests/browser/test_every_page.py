@@ -22,7 +22,7 @@ def test_every_page_opens(demo_server, visit, study):
         go_to(page, title)
         opening = ".question, .finished" if title in CARD_PAGES else ".wb-headline"
         expect(page.locator(opening).first).to_be_visible()
-        expect(page.locator(".wb-error")).to_have_count(0)
+        assert page.locator(".wb-error").all_inner_texts() == [], title
         notice = page.get_by_text("Demo data: the text is synthetic")
         assert notice.first.is_visible() == (study != "empty"), title
 

@@ -47,7 +47,7 @@ def test_system_one_questions_become_criteria():
         (b"[criteria.a]\nkind = binary", "not valid TOML.*line 2"),
         (b'{"criteria": ', "not valid JSON"),
         (b'[criteria]\nkind = "binary"', "must be a table"),
-        (b" " * 1_000_001, "too large"),
+        (b" " * 1_000_001, "over 1 MB"),
     ],
     ids=["empty", "toml", "json", "unnamed", "large"],
 )

@@ -5,7 +5,7 @@ import pytest
 from tests.support.judging import CHAT, SYSTEM_ONE
 from tests.support.studies import BETTER, GROUNDED, HELPFUL
 from workbench.domain.errors import WorkbenchError
-from workbench.formats.judge_file import read_judge_settings, write_judge_settings
+from workbench.formats.settings import read_settings, write_settings
 from workbench.judges.kinds import parse_judge
 
 RUBRIC = [GROUNDED, HELPFUL]
@@ -33,8 +33,8 @@ def version(settings, rubric=RUBRIC, shown=()):
 
 @pytest.mark.parametrize("settings", EVERY_KIND)
 def test_a_definition_saved_as_a_judge_file_is_the_same_judge(settings):
-    file = write_judge_settings(parse_judge({"name": "judge"} | settings).definition())
-    assert version(read_judge_settings(file, "judge.toml")) == version(settings)
+    file = write_settings(parse_judge({"name": "judge"} | settings).definition())
+    assert version(read_settings(file, "judge.toml")) == version(settings)
 
 
 def test_versions_stay_the_same_across_releases():

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 Content = str | list[Any]
 """Text, a list of texts, or chat messages (objects with `role` and `content`)."""
+TEXT_ROLES = ("task", "context", "reference", "output", "output_a", "output_b")
+"""The fields of an item that hold content, in reading order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,11 @@ def as_text(content: Any) -> str:
     return "\n\n".join(
         f"{speaker}: {text}" if speaker else text for speaker, text in passages(content)
     )
+
+
+def encodable(text: str) -> str:
+    """Replace halves of surrogate pairs, which no database, browser or tokenizer accepts."""
+    return text.encode(errors="replace").decode()
 
 
 def _passage(entry: Any) -> Passage:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from workbench.domain.errors import WorkbenchError
-from workbench.domain.item import Item
+from workbench.domain.item import TEXT_ROLES, Item
 from workbench.domain.label import Label
 from workbench.domain.policy import Policy
 from workbench.domain.regression_set import Consensus, JudgeRun, RegressionSet
@@ -21,7 +21,6 @@ from workbench.formats import limits
 FORMAT = "judge-workbench-regression-set"
 FORMAT_VERSION = 1
 _SETTINGS = ("notice", "hand_picked", "high_stakes", "shown_metadata")
-_TEXTS = ("task", "context", "reference", "output", "output_a", "output_b")
 _RESTORE = "Restore it from version control, or freeze it again."
 # Editors and diff tools take these for line ends, which would split a record.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -102,7 +101,7 @@ def _records(frozen: RegressionSet) -> Iterator[dict[str, Any]]:
     for verdict in sorted(run.verdicts, key=lambda v: (v.criterion, v.repeat, v.order or "")):
         about[verdict.item_id].append({"verdict": _given(replace(verdict, details={}))})
     for item in sorted(frozen.items, key=lambda each: each.id):
-        fields = _given(replace(item, metadata=_sorted(item.metadata)), keep=_TEXTS)
+        fields = _given(replace(item, metadata=_sorted(item.metadata)), keep=TEXT_ROLES)
         yield {"item": fields | ({"held_out": True} if item.id in frozen.held_out else {})}
         yield from about[item.id]
 

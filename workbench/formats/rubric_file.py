@@ -1,29 +1,18 @@
 """Rubric files: TOML, the same shape in JSON, or a System One `questions` object."""
 
-import json
-import tomllib
 from typing import Any
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import as_text
 from workbench.domain.rubric import Criterion
-from workbench.formats.text import decode
+from workbench.formats.settings import read_settings
 
-MAX_RUBRIC_BYTES = 1_000_000
 _SYSTEM_ONE_KINDS = {"noul": "binary", "score": "scale", "choice": "choice"}
 
 
 def read_rubric(content: bytes, file_name: str) -> list[Criterion]:
-    if len(content) > MAX_RUBRIC_BYTES:
-        raise WorkbenchError(f"{file_name} is over 1 MB, which is too large for a rubric.")
-    text = decode(content, file_name)
-    is_json = text.lstrip().startswith("{")
-    try:
-        document = json.loads(text) if is_json else tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        syntax = "JSON" if is_json else "TOML"
-        raise WorkbenchError(f"{file_name} is not valid {syntax}: {error}.") from error
-    specs = document.get("criteria", document.get("questions", document if is_json else None))
+    document = read_settings(content, file_name)
+    specs = document.get("criteria", document.get("questions", document))
     if not isinstance(specs, dict) or not specs:
         raise WorkbenchError(
             f"{file_name} holds no criteria. Give each one a [criteria.NAME] table "

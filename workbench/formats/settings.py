@@ -1,4 +1,4 @@
-"""Judge files: one judge's settings, in TOML or JSON."""
+"""Small files that people write, in TOML or JSON: a judge file, or a rubric."""
 
 import json
 import tomllib
@@ -10,12 +10,12 @@ import tomli_w
 from workbench.domain.errors import WorkbenchError
 from workbench.formats.text import decode
 
-MAX_JUDGE_FILE_BYTES = 1_000_000
+MAX_SETTINGS_BYTES = 1_000_000
 
 
-def read_judge_settings(content: bytes, file_name: str) -> dict[str, Any]:
-    if len(content) > MAX_JUDGE_FILE_BYTES:
-        raise WorkbenchError(f"{file_name} is over 1 MB, which is too large for a judge file.")
+def read_settings(content: bytes, file_name: str) -> dict[str, Any]:
+    if len(content) > MAX_SETTINGS_BYTES:
+        raise WorkbenchError(f"{file_name} is over 1 MB, which is the limit for such a file.")
     text = decode(content, file_name)
     is_json = text.lstrip().startswith("{")
     try:
@@ -25,7 +25,7 @@ def read_judge_settings(content: bytes, file_name: str) -> dict[str, Any]:
         raise WorkbenchError(f"{file_name} is not valid {syntax}: {error}.") from error
 
 
-def write_judge_settings(settings: Mapping[str, Any]) -> bytes:
+def write_settings(settings: Mapping[str, Any]) -> bytes:
     try:
         return tomli_w.dumps(settings, multiline_strings=True).encode()
     except TypeError:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from workbench.domain.item import Content, Item, as_text, passages
+from workbench.domain.item import TEXT_ROLES, Content, Item, as_text, passages
 from workbench.domain.verdict import Status, Verdict
 from workbench.judges.failures import NoVerdictError
 
 SHORTEST_EXCERPT = 200
-_PARTS = ("task", "context", "reference", "output", "output_a", "output_b")
 Parts = Mapping[str, str | list[str]]
 
 
@@ -39,7 +38,7 @@ def references(content: Content | None) -> list[str]:
 def parts_of(item: Item, *, with_reference: bool) -> dict[str, str | list[str]]:
     """Text alone: the other keys of a chat message can name the system that wrote it."""
     parts: dict[str, str | list[str]] = {}
-    for name in _PARTS:
+    for name in TEXT_ROLES:
         content = getattr(item, name)
         if name != "reference":
             parts |= {} if content is None else {name: as_text(content)}

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import encodable
 
 MAX_TOKENS = 512
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
@@ -70,20 +71,16 @@ class InferenceModel:
 
     def _spans(self, text: str) -> list[tuple[int, int]]:
         options = {"add_special_tokens": False, "return_offsets_mapping": True, "verbose": False}
-        return self._tokenizer(_encodable(text), **options)["offset_mapping"]
+        return self._tokenizer(encodable(text), **options)["offset_mapping"]
 
     def _entails(self, premise: str, hypothesis: str) -> tuple[float, int]:
         """One pair at a time: padding would make a probability depend on its neighbours."""
         import torch
 
-        inputs = self._tokenizer(_encodable(premise), _encodable(hypothesis), return_tensors="pt")
+        inputs = self._tokenizer(encodable(premise), encodable(hypothesis), return_tensors="pt")
         with torch.inference_mode():
             probabilities = self._network(**inputs).logits[0].double().softmax(-1)
         return probabilities[self._entailment_index].item(), inputs["input_ids"].shape[1]
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 @lru_cache(maxsize=2)

@@ -11,7 +11,7 @@ from sqlalchemy import Select, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, SQLModel
 
-from workbench.store.tables.base import encodable
+from workbench.domain.item import encodable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,8 +12,8 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session
 
 from workbench.domain.errors import DatabaseUnavailableError, WorkbenchError
+from workbench.domain.item import encodable
 from workbench.store.migrations import upgrade
-from workbench.store.tables.base import encodable
 
 # A large import holds SQLite's one write lock, and a label must outwait it.
 LOCK_WAIT_SECONDS = 120

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, func, select, true, update
 from sqlmodel import Session
 
 from workbench.domain.hashing import shuffle_key
-from workbench.domain.item import Item
+from workbench.domain.item import TEXT_ROLES, Item
 from workbench.store.bulk import (
     BATCH_SIZE,
     batches,
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 ITEM = table_of(ItemRow)
 _DRAW = table_of(DrawRow)
-_CONTENT = ("task", "context", "reference", "output", "output_a", "output_b")
 _PLAIN = ("system", "system_a", "system_b", "group", "weight")
 
 
@@ -153,8 +152,8 @@ def _columns(
     session: Session, study_id: int, items: list[Item], in_sample: bool
 ) -> dict[str, list[Any]]:
     contents = (
-        {role: text for role, text in zip(_CONTENT, texts, strict=True) if text is not None}
-        for texts in map(attrgetter(*_CONTENT), items)
+        {role: text for role, text in zip(TEXT_ROLES, texts, strict=True) if text is not None}
+        for texts in map(attrgetter(*TEXT_ROLES), items)
     )
     return {
         "study_id": [study_id] * len(items),

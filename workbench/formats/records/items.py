@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from workbench.domain.hashing import fingerprint
-from workbench.domain.item import Content, Item
+from workbench.domain.item import TEXT_ROLES, Content, Item
 from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
@@ -19,7 +19,6 @@ from workbench.formats.spreadsheet import cell_text
 from workbench.formats.tables.json_records import parse_json
 from workbench.formats.tables.table import Getter, NumberedRecord, Record
 
-TEXT_ROLES = ("task", "context", "reference", "output", "output_a", "output_b")
 NAME_ROLES = ("system", "system_a", "system_b", "group")
 METADATA = "metadata"
 METADATA_PREFIX = f"{METADATA}."

@@ -15,6 +15,7 @@ from typing import Any, Self
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import TEXT_ROLES
 from workbench.domain.rubric import Criterion, Kind
 from workbench.domain.verdict import Status, Verdict
 from workbench.judges.base import Judge
@@ -23,7 +24,7 @@ from workbench.judges.failures import NoVerdictError
 from workbench.judges.rules.rule import rule_answer
 from workbench.judges.transport import Connection
 
-_PARTS = ("id", "task", "context", "reference", "output", "output_a", "output_b", "metadata")
+_PARTS = ("id", *TEXT_ROLES, "metadata")
 
 
 class PythonJudge(Judge):

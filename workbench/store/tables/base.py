@@ -6,6 +6,8 @@ from typing import Any
 from sqlalchemy import Text, TypeDecorator
 from sqlmodel import Field, SQLModel
 
+from workbench.domain.item import encodable
+
 # Named constraints can be altered by later migrations on either database.
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
@@ -17,11 +19,6 @@ SQLModel.metadata.naming_convention = {
 
 def now() -> datetime:
     return datetime.now(UTC)
-
-
-def encodable(text: str) -> str:
-    """Replace halves of surrogate pairs, which no database or browser accepts."""
-    return text.encode(errors="replace").decode()
 
 
 class FreeText(TypeDecorator[str]):

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlmodel import Session
 
-from workbench.domain.item import Item
+from workbench.domain.item import TEXT_ROLES, Item, encodable
 from workbench.domain.sample import Draw
 from workbench.formats.quoting import quote
-from workbench.formats.records.items import NAME_ROLES, TEXT_ROLES, item_rows
+from workbench.formats.records.items import NAME_ROLES, item_rows
 from workbench.formats.records.mapping import Part
 from workbench.formats.records.problems import Problems
 from workbench.formats.records.sample import has_sample, memberships, without_draws
@@ -17,7 +17,6 @@ from workbench.formats.roles import Holds
 from workbench.formats.spreadsheet import cell_text
 from workbench.store import items, samples, seals
 from workbench.store.bulk import batches
-from workbench.store.tables.base import encodable
 from workbench.workflows.importing.outcome import Imported
 
 # Small batches die young, which spares the garbage collector its full passes.

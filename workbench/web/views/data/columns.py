@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from workbench.domain.item import encodable
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout
 from workbench.formats.records.items import GIVEN_ID
@@ -68,11 +69,7 @@ def show_preview(layout: Layout) -> None:
         ]
         for path in sorted(paths, key=lambda path: path not in roles)[:_PREVIEW_COLUMNS]
     }
-    st.dataframe(pd.DataFrame(preview).map(_encodable), hide_index=True)
-
-
-def _encodable(cell: str) -> str:
-    return cell.encode(errors="replace").decode()
+    st.dataframe(pd.DataFrame(preview).map(encodable), hide_index=True)
 
 
 def _title(role: str) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.item import encodable
 from workbench.domain.phrases import counted
 from workbench.domain.run import Coverage
 from workbench.domain.verdict import Verdict
@@ -114,4 +115,4 @@ def _show_exchange(exchange: Exchange) -> None:
             body = json.dumps(json.loads(body), ensure_ascii=False, indent=2)
         with column:
             text.aside(title)
-            st.code(body.encode(errors="replace").decode(), None, wrap_lines=True, height=280)
+            st.code(encodable(body), None, wrap_lines=True, height=280)

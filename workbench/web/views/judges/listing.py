@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.run import Run, RunState
 from workbench.domain.verdict import Status
-from workbench.formats.judge_file import write_judge_settings
+from workbench.formats.settings import write_settings
 from workbench.judges.base import Judge
 from workbench.judges.kinds import parse_judge
 from workbench.web import downloads, tables, text, visit
@@ -121,9 +121,7 @@ def _actions(standing: Standing, run: Run | None) -> None:
             overview.remove_judge(visit.access(), standing.judge.reference)
             visit.finish_with("Removed.")
         file_name = f"{standing.judge.name}-{standing.judge.version}.toml"
-        downloads.download_button(
-            "Judge file", file_name, partial(write_judge_settings, definition)
-        )
+        downloads.download_button("Judge file", file_name, partial(write_settings, definition))
     if judge and run and wants_resume:
         start(judge, run.coverage)
 

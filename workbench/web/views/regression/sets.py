@@ -4,28 +4,35 @@ from functools import partial
 
 import streamlit as st
 
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted, moment
 from workbench.web import navigation, text, visit
 from workbench.web.downloads import download_button
 from workbench.web.views.pickers import pick_any_judge
 from workbench.workflows.regression import stored
 from workbench.workflows.regression.freezing import draft_set
+from workbench.workflows.thresholds import saved_policies
 
 FILE_NAME = "regression-set.jsonl"
 
 
 def freeze_form() -> None:
-    judge = pick_any_judge()
-    with text.errors_shown():
+    saved = saved_policies(visit.access())
+    judge = pick_any_judge(saved[-1].policy.judge if saved else None)
+    try:
         draft = visit.cached(draft_set, judge.reference)
-        text.prose(draft.sentence)
-        if draft.warnings:
-            text.callout("\n".join(draft.warnings), "warning")
-        if st.button("Freeze", type="primary"):
-            stored.keep_set(visit.access(), draft.frozen)
-            visit.finish_with("Frozen. Download the file, and commit it.")
-        if not draft.frozen.policies:
-            navigation.link_to("thresholds", "Save a policy first")
+    except WorkbenchError as obstacle:
+        text.callout(str(obstacle), "warning")
+        navigation.link_to("home", "See the study's next step")
+        return
+    text.prose(draft.sentence)
+    if draft.warnings:
+        text.callout("\n".join(draft.warnings), "warning")
+    if st.button("Freeze", type="primary"):
+        stored.keep_set(visit.access(), draft.frozen)
+        visit.finish_with("Frozen. Download the file, and commit it.")
+    if not draft.frozen.policies:
+        navigation.link_to("thresholds", "Save a policy first")
 
 
 def pick_set(sets: list[stored.StoredSet]) -> int:
