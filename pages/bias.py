@@ -20,7 +20,7 @@ if compared:
     show_table(least_biased_table(compared))
     st.header("One judge at a time")
 with st.container() if compared else pickers:
-    judge = pick_judge(criterion, compared.standings[0].judge if compared else None)
+    judge = pick_judge(criterion)
 judged = judged_by(criterion, judge)
 bias = visit.cached(load_bias, criterion.name, judged.judge.reference)
 (text.prose if compared else text.headline)(bias.headline)

@@ -15,7 +15,7 @@ def table(frame: pd.DataFrame, name: str, note: str = "", **options: Any) -> Any
     """Show a table with a button that saves it as `name`.csv. Options go to `st.dataframe`."""
     with st.container(gap="xsmall"):
         selection = st.dataframe(frame, hide_index=True, placeholder="", **options)
-        with st.container(horizontal=True, gap="medium"):
+        with st.container(horizontal=True, wrap=False):
             text.aside(note)
             download_button("CSV", f"{name}.csv", partial(to_csv, frame))
     return selection

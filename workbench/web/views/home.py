@@ -9,21 +9,22 @@ from workbench.workflows.status import Status, study_status
 
 
 def steps(study: Study, status: Status) -> None:
+    upcoming = status.next_step
+    if upcoming and st.button(upcoming.action, type="primary"):
+        st.switch_page(navigation.page(upcoming.page))
     with st.container(border=True, gap="xsmall"):
         text.subheading(study.name)
         for step in status.steps:
-            is_next = step is status.next_step
+            is_next = step is upcoming
             icon = "check_circle" if step.done else "arrow_circle_right" if is_next else "circle"
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.page_link(
                     navigation.page(step.page),
                     label=f"**{step.title}**",
                     icon=f":material/{icon}:",
-                    width=160,
+                    width=145,
                 )
                 text.prose(step.state)
-                if is_next and st.button(step.action, type="primary"):
-                    st.switch_page(navigation.page(step.page))
 
 
 def other_studies(studies: list[Study]) -> None:

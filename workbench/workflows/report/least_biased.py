@@ -108,6 +108,8 @@ def _largest(standing: BiasStanding, checks: list[str]) -> _Size:
 
 def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
     best, *others = standings
+    if not any(standing.found for standing in standings):
+        return f"No judge shows a clear bias on {' or '.join(checks).lower()}."
     found = " and ".join(best.found).lower()
     sentence = f"Of {counted(len(standings), 'judge')}, {best.judge} is swayed the least, " + (
         f"though it has a bias on {found}." if found else "and shows no clear bias."
