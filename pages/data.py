@@ -4,6 +4,7 @@ from workbench.formats.roles import Holds
 from workbench.web import navigation, text, visit
 from workbench.web.views.data.study import delete_section, export_section
 from workbench.web.views.data.upload import upload_section
+from workbench.web.views.grouping import offer_grouping
 from workbench.workflows.contents import count_contents
 from workbench.workflows.importing.outcome import listed
 from workbench.workflows.rubric import current_rubric
@@ -24,6 +25,7 @@ else:
 upload_section(rubric)
 
 if contents[Holds.ITEMS]:
+    offer_grouping()
     if not rubric:
         navigation.link_to("criteria", "Write the criteria")
     elif not contents[Holds.LABELS]:

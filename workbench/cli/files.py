@@ -71,6 +71,7 @@ def import_(
     ] = False,
 ) -> None:
     """Import a file: all of it, or nothing."""
+    from workbench.workflows.grouping import REPEATS_WARNING, repeats_prompts
     from workbench.workflows.importing import Choices, import_file
 
     if final and what is not What.LABELS:
@@ -95,6 +96,8 @@ def import_(
         )
     for line in (outcome.summary, *outcome.notes):
         say(printable(line))
+    if outcome.added[Holds.ITEMS] and repeats_prompts(access):
+        say(f"{REPEATS_WARNING} Run `workbench configure STUDY --group-by-prompt`.")
 
 
 @commands.command()

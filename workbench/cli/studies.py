@@ -70,9 +70,12 @@ def configure(
     high_stakes: Annotated[
         bool | None, typer.Option(help="Whether a policy may only order the review queue.")
     ] = None,
+    group_by_prompt: Annotated[
+        bool, typer.Option("--group-by-prompt", help="Group the items with one task and context.")
+    ] = False,
 ) -> None:
     """Change a study's settings, and print them."""
-    from workbench.workflows import studies
+    from workbench.workflows import grouping, studies
 
     access = open_study(context, study)
     studies.configure(
@@ -82,6 +85,8 @@ def configure(
         hand_picked=hand_picked,
         high_stakes=high_stakes,
     )
+    if group_by_prompt:
+        say(f"Made {counted(grouping.group_by_prompt(access), 'group')}.")
     now = access.study()
     typer.echo(
         f"Annotators for each item: {now.annotators_per_item}\n"

@@ -94,6 +94,25 @@ def get_items(session: Session, study_id: int, ids: Iterable[int]) -> dict[int, 
     }
 
 
+def has_groups(session: Session, study_id: int) -> bool:
+    grouped = select(ITEM.c.id).where(*in_study(study_id), ITEM.c.group.is_not(None))
+    return session.scalar(grouped.limit(1)) is not None
+
+
+def iter_ungrouped(
+    session: Session, study_id: int, limit: int | None = None
+) -> Iterator[tuple[int, Item]]:
+    query = select(ITEM).where(*in_study(study_id), ITEM.c.group.is_(None)).limit(limit)
+    for row in session.connection().execute(query.execution_options(yield_per=BATCH_SIZE)):
+        yield row.id, _item(row)
+
+
+def set_groups(session: Session, groups: Mapping[int, str]) -> None:
+    change = update(ITEM).where(ITEM.c.id == bindparam("row"))
+    for batch in batches(groups.items()):
+        session.connection().execute(change, [{"row": row, "group": name} for row, name in batch])
+
+
 def iter_drawn_items(
     session: Session, study_id: int
 ) -> Iterator[tuple[Item, tuple[bool, float | None, str | None]]]:

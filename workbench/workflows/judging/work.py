@@ -84,6 +84,11 @@ def find_work(transaction: Transaction, assignment: Assignment, coverage: Covera
         raise WorkbenchError(f"A run can have 1 to {MAX_REPEATS} repeats.")
     session, study, _ = transaction
     whole_groups = assignment.judge.needs_whole_groups
+    if whole_groups and not items.has_groups(session, study.id):
+        raise WorkbenchError(
+            "Group grading needs the outputs for each prompt in a group. Group them on the Data "
+            "page, or with `workbench configure STUDY --group-by-prompt`."
+        )
     covered = runs.covered_items(
         session, study.id, whole_pool=coverage.whole_pool, whole_groups=whole_groups
     )
