@@ -115,7 +115,7 @@ def test_a_list_in_a_cell_is_a_list_unless_it_is_the_output():
 def test_a_pair_needs_both_outputs():
     [pair] = read_items(b"id,response_a,response_b\np,One,\n", "items.csv")
     assert (pair.output, pair.output_a, pair.output_b) == (None, "One", "")
-    assert "No column is the output_b" in problems_of(read_items, b"output_a\nx\n", "items.csv")[0]
+    assert "No column is the output b" in problems_of(read_items, b"output_a\nx\n", "items.csv")[0]
 
 
 def test_two_columns_that_could_be_the_output_are_not_guessed_between():

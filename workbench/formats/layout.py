@@ -7,6 +7,7 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
 from workbench.formats.quoting import quote
 from workbench.formats.records import wide
+from workbench.formats.records.hints import likely_columns
 from workbench.formats.records.items import with_ids
 from workbench.formats.records.mapping import Choices, Part, map_columns
 from workbench.formats.records.verdicts import ANSWER_ROLES
@@ -86,9 +87,13 @@ def first_guess(
     if openai_batch.is_batch(tables[0]):
         return Holds.VERDICTS if has_items else Holds.ITEMS, False
     try:
-        first = lay_out(tables, None, criteria, choices).parts[0]
+        layout = lay_out(tables, None, criteria, choices)
     except WorkbenchError:
         return Holds.ITEMS, False
+    first = layout.parts[0]
+    has_output = _has_essence(first) or likely_columns(first.table, ["output"], first.table.columns)
+    if has_items and first.holds is Holds.ITEMS and layout.unclaimed and not has_output:
+        return Holds.LABELS, True
     is_about_nothing = first.is_wide and not (has_items and first.has("item_id"))
     return Holds.ITEMS if is_about_nothing else first.holds, True
 

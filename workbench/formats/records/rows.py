@@ -100,7 +100,7 @@ class Cursor:
         if role == "annotator":
             fix += ", or mark the labels as adjudicated (--final)"
         what = " or ".join(each for each in roles if each not in ("final", "status"))
-        return f"No column is the {what}. {fix}. {list_columns(self.part.table)}"
+        return f"No column is the {what.replace('_', ' ')}. {fix}. {list_columns(self.part.table)}"
 
     def _find_decimal_mark(self, role: str) -> str | None:
         values = list(self._column(role))

@@ -6,8 +6,10 @@ import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
+from workbench.domain.study import OWNER
 from workbench.formats.layout import Layout
 from workbench.formats.records.wide import AnswerColumn, Gives
+from workbench.formats.roles import Holds
 from workbench.web import text
 
 GIVES_TITLES = {
@@ -42,7 +44,7 @@ def pick_answers(
         text.aside("Some columns look like answers. Say whose they are, or leave them as metadata.")
     answers: dict[str, str] = {}
     for column in chosen:
-        guessed = guess.answers.get(column)
+        guessed = guess.answers.get(column) or _by_its_file(guess, column)
         # A new criterion can change what a header is taken to say.
         said = guessed and (guessed.gives, guessed.name)
         answer = _pick_answer(column, guessed, criteria, f"{key}_of_{column}_{said}")
@@ -51,6 +53,12 @@ def pick_answers(
                 f'"{answers[answer.role]}" and "{column}" have the same meaning. Change one.'
             )
     return answers, set(likely) - set(answers.values())
+
+
+def _by_its_file(guess: Layout, column: str) -> AnswerColumn | None:
+    """In a file of labels a column is taken for a person's, and in one of verdicts a judge's."""
+    gives = {Holds.LABELS: Gives.ANNOTATOR, Holds.VERDICTS: Gives.JUDGE}.get(guess.parts[0].holds)
+    return AnswerColumn(gives, column) if gives else None
 
 
 def _pick_answer(
@@ -69,9 +77,14 @@ def _pick_answer(
     name, criterion = "", None
     if meant is not Gives.ADJUDICATED:
         label = "Person" if meant in (Gives.ANNOTATOR, Gives.NOTE) else "Judge"
-        name = (
-            second.text_input(label, guess.name if guess else column, key=f"{key}_name") or column
+        own = f'What you label in the app is by "{OWNER.name}", so use that for your own.'
+        typed = second.text_input(
+            label,
+            guess.name if guess else column,
+            help=own if label == "Person" else None,
+            key=f"{key}_name",
         )
+        name = typed or column
     if criteria[1:]:
         names = [each.name for each in criteria]
         criterion = third.selectbox(

@@ -9,6 +9,7 @@ import streamlit as st
 from workbench.domain.item import encodable
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout
+from workbench.formats.records.hints import likely_columns
 from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.mapping import Choices, Part
 from workbench.formats.roles import ROLES, Holds, fold
@@ -42,12 +43,15 @@ def confirm_columns(
 ) -> Choices:
     """Show the recognised mapping for the lead to correct."""
     part = guess.parts[0]
+    if with_answers and part.holds is not Holds.ITEMS:
+        ids = {role: column for role, column in part.columns.items() if role == "item_id"}
+        part = replace(part, is_wide=True, columns=ids)
     roles = ("item_id",) if part.is_wide else ROLES[part.holds]
-    columns = _pick_roles(part, roles, key)
+    columns = _pick_roles(part if guess.source else _with_hints(guess, part, roles), roles, key)
     if guess.source:
         # An adapter has settled the rest, in columns that the file itself may not have.
         columns = {role: c for role, c in columns.items() if c != part.columns.get(role, "")}
-    choices = Choices(columns, _constants(guess, columns, criteria, key))
+    choices = Choices(columns, _constants(guess, part, columns, criteria, key))
     if not with_answers:
         return choices
     others = [c for c in part.table.columns if c not in (GIVEN_ID, *columns.values())]
@@ -70,6 +74,19 @@ def show_preview(layout: Layout) -> None:
         for path in sorted(paths, key=lambda path: path not in roles)[:_PREVIEW_COLUMNS]
     }
     st.dataframe(pd.DataFrame(preview).map(encodable), hide_index=True)
+
+
+def _with_hints(guess: Layout, part: Part, roles: Sequence[str]) -> Part:
+    taken = {
+        *guess.answers,
+        *guess.unclaimed,
+        *(c for p in guess.parts for c in p.columns.values()),
+    }
+    is_pair = part.has("output_a") or part.has("output_b")
+    unfilled = {r for r in roles if not part.has(r) and r not in part.ambiguous}
+    free = [column for column in part.table.columns if column not in taken]
+    hints = likely_columns(part.table, unfilled - {"output"} if is_pair else unfilled, free)
+    return replace(part, columns={**part.columns, **hints})
 
 
 def _title(role: str) -> str:
@@ -115,10 +132,9 @@ def _pickers(part: Part, roles: Sequence[str], key: str) -> dict[str, str]:
 
 
 def _constants(
-    guess: Layout, columns: dict[str, str], criteria: Sequence[Criterion], key: str
+    guess: Layout, part: Part, columns: dict[str, str], criteria: Sequence[Criterion], key: str
 ) -> dict[str, str]:
     """What is the same in every row, where no column says it."""
-    part = guess.parts[0]
     lacks = {role for role in ROLES[part.holds] if not columns.get(role, part.columns.get(role))}
     constants = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):

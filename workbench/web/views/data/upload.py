@@ -11,6 +11,7 @@ from workbench.formats.layout import Layout, first_guess, lay_out
 from workbench.formats.records.drafts import draft_criterion
 from workbench.formats.records.mapping import Choices
 from workbench.formats.records.problems import FileProblemsError, Unknown
+from workbench.formats.records.verdicts import ANSWER_ROLES
 from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables
 from workbench.formats.tables.table import Table
@@ -33,6 +34,8 @@ class _Upload:
     file_id: str
     tables: list[Table]
     problems: FileProblemsError | None = None
+    tried: str = ""
+    """The reading of the file that had those problems."""
     unknown: list[Unknown] = field(default_factory=list)
 
 
@@ -77,7 +80,9 @@ def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
     if guess.source:
         text.prose(f"This is {guess.source}.")
     preview = st.container(gap="xsmall")
-    with_answers = holds is None or guess.parts[0].is_wide
+    first = guess.parts[0]
+    lacks_answers = holds is not Holds.ITEMS and not any(map(first.has, ANSWER_ROLES))
+    with_answers = holds is None or first.is_wide or (lacks_answers and bool(guess.unclaimed))
     choices = confirm_columns(guess, criteria, key, with_answers=with_answers and guess.is_sheet)
     layout = lay_out(upload.tables, holds, criteria, replace(choices, sheet=sheet))
     with preview:
@@ -92,12 +97,12 @@ def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
     hand_picked = has_items and st.checkbox(
         "These items were hand-picked, and are not a random sample", key=f"{key}_hand_picked"
     )
-    if upload.problems:
+    if upload.problems and upload.tried == key:
         show_problems(upload.problems)
     read_as = explain_words(upload.unknown, upload.file_id) if upload.unknown else {}
     kinds = [kind for kind in Holds if any(part.holds is kind for part in layout.parts)]
     if st.button(f"Import {in_words(kinds)}", type="primary"):
-        choices = replace(choices, sheet=sheet, read_as=read_as)
+        upload.tried, choices = key, replace(choices, sheet=sheet, read_as=read_as)
         _import(upload, lay_out(upload.tables, holds, criteria, choices), hand_picked)
 
 

@@ -1,0 +1,28 @@
+from workbench.formats.records.hints import likely_columns
+from workbench.formats.roles import ROLES, Holds
+from workbench.formats.tables import read_tables
+
+
+def hints(text, holds=Holds.ITEMS):
+    [table] = read_tables(text.encode(), "sheet.csv")
+    return likely_columns(table, ROLES[holds], table.columns)
+
+
+def test_a_word_in_a_header_proposes_its_role():
+    header = "Ticket #,Customer question,KB article,Bot reply,Expected answer\n"
+    assert hints(header + "7,When do you open?,We open at nine.,At nine sharp.,It is nine.") == {
+        "id": "Ticket #",
+        "task": "Customer question",
+        "context": "KB article",
+        "output": "Bot reply",
+        "reference": "Expected answer",
+    }
+
+
+def test_cells_that_do_not_fit_and_rival_headers_propose_nothing():
+    header = "User id,Source,Response time,Old prompt,New prompt\n"
+    assert hints(header + "7,web,1.2,Be very brief.,Be very kind.\n" * 2) == {}
+
+
+def test_the_id_that_answers_are_about_may_repeat():
+    assert hints("Ticket #,who\n7,first\n7,second", Holds.LABELS) == {"item_id": "Ticket #"}
