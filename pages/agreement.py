@@ -1,6 +1,7 @@
 import streamlit as st
 
 from workbench.web import navigation, text, visit
+from workbench.web.views.grouping import link_to_groups
 from workbench.web.views.pickers import pick_criterion, pick_judge
 from workbench.web.views.report.agreement import show_judge, show_people
 from workbench.web.views.report.calibration import show_bands
@@ -42,5 +43,6 @@ else:
         show_second_person(judged)
     show_stability(judged)
     show_ending(caveats)
+    link_to_groups()
     navigation.link_to("calibration", "See what its numbers are worth")
     navigation.link_to("thresholds", "Choose what it may decide alone")

@@ -35,4 +35,4 @@ if any(finding.effect.value is not None for finding in bias.findings.values()):
 for title, finding in bias.findings.items():
     show_finding(judged, title, finding)
 ask_provenance(judged)
-navigation.link_to("groups", "See how it ranks the outputs for one prompt")
+navigation.link_to("compare", "Compare the judges on agreement")

@@ -2,6 +2,7 @@ import streamlit as st
 
 from workbench.domain.policy import DEFAULT_MAX_ERROR
 from workbench.web import navigation, text
+from workbench.web.views.grouping import link_to_groups
 from workbench.web.views.pickers import pick_criterion
 from workbench.web.views.report.common import (
     people_on,
@@ -39,6 +40,7 @@ with opening:
     show_opening(comparison.headline, people, caveats + on_judges)
     if people.poor:
         text.prose(comparison.headline)
-show_comparison(comparison)
+show_comparison(comparison, criterion)
 show_ending(caveats + on_judges)
+link_to_groups()
 navigation.link_to("thresholds", "Choose what a judge may decide alone")

@@ -8,7 +8,7 @@ from workbench.workflows.status import study_status
 
 labelling = visit.cached(study_status).labelling
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="above_card"):
     st.title("Disputes", width="content")
     text.aside(
         "Your answer is the final label. Names are hidden, the order is shuffled, "

@@ -2,6 +2,7 @@ import streamlit as st
 
 from workbench.web import navigation, text, visit
 from workbench.web.bias_charts import ranking_chart
+from workbench.web.views.grouping import offer_grouping
 from workbench.web.views.groups import show_groups, show_rankings
 from workbench.web.views.pickers import pick_any_judge
 from workbench.web.views.plot import plot
@@ -11,6 +12,7 @@ from workbench.workflows.report.best_grader import best_grader_table
 from workbench.workflows.report.stored import load_best_grader
 
 st.title("Groups")
+offer_grouping()
 compared = visit.cached(load_best_grader)
 if compared:
     text.headline(compared.headline)
@@ -43,4 +45,4 @@ else:
         "above 0: that is its reward less the group's mean, in standard deviations."
     )
     show_groups(grades)
-navigation.link_to("compare", "Compare the judges")
+navigation.link_to("bias", "See whether length or authorship sways it")

@@ -2,6 +2,7 @@ import streamlit as st
 
 from workbench.domain.verdict import Status
 from workbench.web import navigation, text, visit
+from workbench.web.views.grouping import link_to_groups
 from workbench.web.views.judges import form, launch, listing
 from workbench.workflows.judging import overview
 from workbench.workflows.judging.trial import profile_study
@@ -38,3 +39,4 @@ else:
 navigation.link_to("data", "Upload verdicts recorded elsewhere")
 if any(standing.statuses[Status.OK] for standing in judges):
     navigation.link_to("agreement", "See where the judges agree with people")
+    link_to_groups()

@@ -7,7 +7,7 @@ from workbench.web.views.card import card
 person = visit.caller().person()
 is_lead = person.role is Role.LEAD
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="above_card"):
     st.title("Label", width="content")
     text.aside(
         "As a lead you can see other answers, so yours are reported as not known to be blind."

@@ -24,10 +24,10 @@ else:
     with headline:
         text.headline("The set is frozen. Check each change to the judge against it.")
 
-with st.expander("Check a judge", expanded=not checks, key=f"check_{set_id}_{len(checks)}"):
+with st.expander("Check in CI", expanded=not checks):
+    show_ci_command(set_id)
+with st.expander("Check a judge here", expanded=not checks, key=f"check_{set_id}_{len(checks)}"):
     check_form(set_id)
-with st.expander("Check in CI"):
-    show_ci_command()
 with st.expander("Freeze another set", key=f"freeze_{len(sets)}"):
     freeze_form()
 navigation.link_to("triage", "Triage new outputs")

@@ -59,7 +59,7 @@ def test_a_dispute_shows_notes_but_no_name_and_no_verdict(sqlite_owner, study, s
     settled(page)
     traffic = Traffic(page)
     go_to(page, "Disputes")
-    expect(page.locator(".opinions")).to_contain_text("No Their note")
+    expect(page.locator(".opinions")).to_contain_text("No “Their note”")
     answer(page, "2")
     answer(page, "2")
     expect_finished(page)

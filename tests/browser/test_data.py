@@ -76,3 +76,21 @@ def test_one_sheet_leads_to_a_report_and_can_be_taken_away(sqlite_owner, server,
     press(page, "Delete for good")
     expect(page.get_by_role("heading", name="Data", level=1)).to_have_count(0)
     assert sqlite_owner.studies() == []
+
+
+def test_a_teams_own_headers_and_a_sheet_of_labels_alone(sqlite_owner, server, visit, tmp_path):
+    access = make_study(sqlite_owner)
+    outputs = [f"{n},When does shop {n // 2} open?,It opens at {n}." for n in range(6)]
+    labels = [f"{n},yes,{'no' if n else ''}" for n in range(6)]
+    (tmp_path / "outputs.csv").write_text("\n".join(["Ticket #,User question,Bot reply", *outputs]))
+    (tmp_path / "labels.csv").write_text("\n".join(["Ticket #,Morning,Evening", *labels]))
+    page = visit(server.lead_link)
+    go_to(page, "Data")
+    assert upload(page, tmp_path / "outputs.csv") == "Imported 6 items."
+    press(page, "Group them by prompt")
+    expect(page.get_by_text("Made 3 groups.")).to_be_visible()
+    assert upload(page, tmp_path / "labels.csv") == "Imported 11 labels."
+    [pair] = to_json(load_report(access))["criteria"]["grounded"]["annotators"]["pairs"]
+    assert (pair["a"], pair["b"], pair["kappa"]["n"]) == ("Evening", "Morning", 5)
+    go_to(page, "Home")
+    expect(page.get_by_text("6 of 6 items have a label, and 5 have all")).to_be_visible()

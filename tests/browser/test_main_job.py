@@ -106,6 +106,8 @@ def test_freeze_change_the_judge_check_and_triage(sqlite_owner, server, visit, t
         download = lead.get_by_role("link", name="Download the file").get_attribute("href")
         header = lead.request.get(server.url + download).text().splitlines()[0]
         assert json.loads(header)["format_version"] == 1
+        download = lead.get_by_role("link", name="judge.toml").get_attribute("href")
+        assert judge.url in lead.request.get(server.url + download).text()
 
         judge.script = system_one(lambda state, question: max(belief(state, question), 0.6))
         changed = (

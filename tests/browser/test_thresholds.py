@@ -55,6 +55,9 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     saved = [entry.policy for entry in saved_policies(access)]
     assert [(p.accept.threshold, p.reject.threshold) for p in saved] == [(0.6, 0.1), (0.85, None)]
 
+    fill(page, "Bad among accepted, at most %", "1")
+    press(page, "as the accept limit")
+    expect(rule).to_contain_text("Accept at 0.9 or above. That covers 33%")
     fill(page, "Bad among accepted, at most %", "30")
     expect(rule).to_contain_text("Accept at 0.6 or above. That covers 67%")
     page.get_by_text("Held-out part", exact=True).click()

@@ -61,7 +61,7 @@ def test_the_effect_of_length_in_each_unit(criterion, human, verdicts, effect):
     finding = check_bias(judged_from(criterion, human, verdicts), LENGTHS, Provenance()).verbosity
     assert (finding.found, finding.effect.value) == (True, pytest.approx(effect))
     assert ("marks down" in finding.sentence) is (effect < 0)
-    assert f" them {abs(effect) * 100:.0f} (" in finding.sentence
+    assert f" them {abs(effect) * 100:.0f} p" in finding.sentence
 
 
 def test_examples_are_the_items_that_show_it_and_never_held_out():

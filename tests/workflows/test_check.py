@@ -79,6 +79,12 @@ def test_bad_items_entering_the_accept_zone_fail_though_no_label_changed(small):
     assert [change.direction for change in found.changed] == ["worse"] * 10 + ["neither"] * 10
 
 
+def test_a_pass_that_loses_the_certificate_says_so_first(small):
+    found = checked(small, verdicts_on(small.items, BELIEFS | {"good": 0.8}))
+    assert found.summary.startswith("Pass") and "no longer certified" in found.summary
+    assert "accept 0 items with 0 errors, against 80 with 0" in found.certificates[0].sentence
+
+
 def test_a_few_losses_on_a_small_set_are_inconclusive_unless_the_margins_allow_them(small):
     verdicts = [flipped(v) if n < 5 else v for n, v in enumerate(small.baseline.verdicts)]
     assert checked(small, verdicts).result == "inconclusive"

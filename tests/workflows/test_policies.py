@@ -58,7 +58,7 @@ def test_policies_are_appended_unrounded_and_count_the_looks_before_them(study):
     assert [entry.policy for entry in saved] == [first, replace(second, saved_before=1)]
     assert saved[0].policy.accept.threshold == EXACT
     in_force = policy_in_force(saved, "grounded", analysis(study).judge)
-    assert in_force.summary == (
+    assert in_force.summary() == (
         "Saved policy: accept at 0.1 or above (not certified). "
         "It follows 1 earlier policy for this judge."
     )
@@ -68,7 +68,9 @@ def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
     policy = save_policy(study, recommend(analysis(study)).policy)
     assert saved_policies(study)[0].stale is None
     newer = run_judge(study, "v2")
-    assert "newer version, v2" in policy_in_force(saved_policies(study), "grounded", newer).summary
+    assert (
+        "newer version, v2" in policy_in_force(saved_policies(study), "grounded", newer).summary()
+    )
     with study.write() as (session, found, _):
         criteria.add_version(session, found.id, replace(GROUNDED, question="Is it true?"))
     assert saved_policies(study)[0].stale == "The criterion has changed since."

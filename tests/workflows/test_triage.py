@@ -19,6 +19,7 @@ from workbench.workflows.contents import count_contents, delete_study
 from workbench.workflows.evidence import load_evidence
 from workbench.workflows.labelling import blind
 from workbench.workflows.rubric import add_criteria, revise_criteria
+from workbench.workflows.status import study_status
 from workbench.workflows.studies import configure
 from workbench.workflows.triage import batches
 from workbench.workflows.triage.deciding import triager_for
@@ -43,6 +44,19 @@ def review(annotator, passes):
     card = blind.next_card(annotator)
     while card:
         card = blind.submit(annotator, submission(card, "yes" if passes(output_of(card)) else "no"))
+
+
+def test_a_judge_that_answered_nothing_gives_no_drift_and_no_pass_rate(study):
+    items = [replace(item, context=None) for item in outputs(30, 0, 0)]
+    skipped = [Verdict(i.id, "grounded", Status.SKIPPED, rationale="No context.") for i in items]
+    batch = triaged(study, items, skipped)
+    result = batch_result(study, batch)
+    silence, lacking = result.warnings
+    assert silence.endswith("so all go to review. No context.")
+    assert lacking.startswith("The study's items have a context, and these have none.")
+    assert result.pass_rates[0].estimate.value is None
+    batches.queue_batch(study, batch)
+    assert study_status(study).steps[-1].state == "30 triaged outputs are in the queue."
 
 
 def test_each_output_gets_a_decision_and_failures_go_to_review(study):

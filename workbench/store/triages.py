@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete, func, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
@@ -55,6 +55,11 @@ def open_queue(session: Session, triage: TriageRow) -> None:
     in_batch = select_columns(ITEM.c.id).where(ITEM.c.triage_id == triage.id)
     queued = DECISION.c.item_id.in_(in_batch), DECISION.c.queue_rank.is_not(None)
     session.connection().execute(update(DECISION).where(*queued).values(is_open=True))
+
+
+def count_open_reviews(session: Session, study_id: int) -> int:
+    waiting = DECISION.c.study_id == study_id, DECISION.c.is_open
+    return session.scalar(select_columns(func.count()).where(*waiting)) or 0
 
 
 def decision_frame(session: Session, triage_id: int) -> "pd.DataFrame":

@@ -7,6 +7,7 @@ from workbench.domain.study import Role
 from workbench.store import criteria, invites, items
 from workbench.store.policies import all_policies
 from workbench.store.regression_sets import all_sets
+from workbench.store.triages import count_open_reviews
 from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.labelling.standing import LabellingProgress, labelling_progress
@@ -51,6 +52,7 @@ def study_status(access: StudyAccess) -> Status:
         judges = sorted({j.name for key in current for j in judges_on(session, study.id, key)})
         policies = len(all_policies(session, study.id))
         frozen = len(all_sets(session, study.id))
+        reviews = count_open_reviews(session, study.id)
     steps = [
         _step("Items", "data", pool, f"{counted(pool, 'item')} loaded.", "Upload the outputs"),
         _step("Criteria", "criteria", len(rubric), f"{', '.join(rubric)}.", "Write the criteria"),
@@ -58,7 +60,7 @@ def study_status(access: StudyAccess) -> Status:
         Step(
             "Disputes",
             "disputes",
-            done=labelling.begun and not labelling.to_settle,
+            done=labelling.begun > 0 and not labelling.to_settle,
             state=labelling.disputes_sentence,
             action="Settle the disputes",
         ),
@@ -78,6 +80,9 @@ def study_status(access: StudyAccess) -> Status:
             "Freeze a regression set",
         ),
     ]
+    if reviews:
+        waiting = f"{counted(reviews, 'triaged output is', 'triaged outputs are')} in the queue."
+        steps.append(Step("Triage", "triage", False, waiting, "Follow the reviews"))
     return Status(steps, labelling)
 
 
@@ -95,7 +100,8 @@ def _step(title: str, page: str, count: int, state: str, action: str) -> Step:
 
 
 def _labels_step(labelling: LabellingProgress, annotators: int, wanted: int) -> Step:
-    done = labelling.begun and labelling.complete == labelling.sample
+    # With nobody invited, a second label is not on its way.
+    done = 0 < labelling.sample == (labelling.complete if annotators else labelling.begun)
     if annotators >= wanted:
         return Step("Labels", "team", done, labelling.sentence, "Follow the labelling")
     return Step("Labels", "team", done, labelling.sentence, "Invite annotators, or label yourself")

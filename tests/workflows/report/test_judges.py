@@ -172,7 +172,9 @@ def test_judges_are_compared_on_the_items_that_all_answered():
     found = compare(records)
     right, lenient, scorer = found.standings
     assert (found.reference, found.n, found.left_out) == ("right", 180, 20)
-    assert "more than chance" in found.headline
+    assert "right most often puts a passing output above" in found.headline
+    assert (lenient.auroc.value, scorer.auroc.value) == (approx(1 - 30 / 90 / 2), 1)
+    assert "more than chance" in compare({n: records[n] for n in ("lenient", "right")}).headline
     assert lenient.accuracy_difference.value == approx(-30 / 180)
     assert lenient.kappa_difference.high < 0
     assert (right.automated.value, right.cost_per_1000, right.kappa_difference) == (1, 2.5, None)

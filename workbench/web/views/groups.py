@@ -42,7 +42,7 @@ def show_groups(grades: Grades) -> None:
     place = st.pagination(len(groups), key=f"group_{grades.judge.id}_{len(groups)}")
     name, group = str(groups.index[place - 1]), groups.iloc[place - 1]
     outputs = inspect_group(visit.access(), grades, name)
-    text.subheading(f"Group {name}")
+    text.subheading(f"Group {place} of {len(groups):,}")
     text.prose(_standing(group))
     first = outputs[0].item
     shared = [

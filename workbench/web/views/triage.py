@@ -38,6 +38,9 @@ def triage_form(judges: dict[str, JudgeVersion], key: str) -> None:
     if outputs is None:
         return
     choices = _confirm_columns(outputs.getvalue(), outputs.name, outputs.file_id)
+    triager = visit.cached(triager_for, judge.reference)
+    if lacking := triager.lacking([role for role, column in choices.columns.items() if column]):
+        text.callout(lacking, "warning")
     recorded = st.file_uploader(
         "Its verdicts on them" + (", if you have them already" if judge.definition else ""),
         key=f"{key}_verdicts",
@@ -51,7 +54,6 @@ def triage_form(judges: dict[str, JudgeVersion], key: str) -> None:
         width=280,
     )
     if st.button("Triage", type="primary", disabled=not (recorded or judge.definition)):
-        triager = triager_for(access, judge.reference)
         items = read_items(outputs.getvalue(), outputs.name, choices)
         said = (
             triager.read(items, recorded.getvalue(), recorded.name)
@@ -94,12 +96,13 @@ def show_batch(batch: int, result: BatchResult) -> None:
         text.prose(rate.sentence)
     _decisions(access, batch, sum(result.zones.values()))
 
-    st.subheader("Real error, beside the promise")
+    st.subheader("Reviews and audits")
     text.prose(result.queue_sentence)
     if not result.is_queued and st.button("Send to the annotators' queue", type="primary"):
         batches.queue_batch(access, batch)
         visit.finish_with("They are at the front of every annotator's queue.")
     if result.audits:
+        st.subheader("Real error, beside the promise")
         table(
             pd.DataFrame(map(_audit_row, result.audits)),
             "audit",

@@ -12,6 +12,8 @@ from workbench.workflows.bias.finding import Finding, direction, points, stronge
 from workbench.workflows.evidence import Judged, sampling
 from workbench.workflows.ratings import has_order, human_ratings, judge_ratings, label_ratings
 
+_NOT_ENOUGH = " That alone is no bias: any judge that makes mistakes narrows people's gap."
+
 
 class Kinds(NamedTuple):
     """The names of the two kinds of output, as in "longer outputs" and "shorter ones"."""
@@ -56,14 +58,21 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     found = bool(way) and direction(excess) == way
     leaning = way or (1 if like_for_like.value >= 0 else -1)
     strength = leaning * (rows["judge"] - rows["human"]) * (2 * rows["marked"] - 1)
+    alike = (
+        "Setting people's winners against winners, and losers against losers"
+        if judged.criterion.kind is Kind.PAIRWISE
+        else "Among outputs that people rated the same"
+    )
     return Finding(
         effect,
         found,
-        f"{_verdict(kinds, way, found)} Among outputs that people rated the same, it "
-        f"{_size(effect, measure, leaning)} than {kinds.other}.",
-        f"Over all {counted(labelled, 'item')}, whatever their rating, the gap in their favour is "
-        f"{points(people.value or 0)} points for people, and {with_interval(excess, points)} more "
-        "for the judge.",
+        f"{_verdict(kinds, way, found)} {alike}, it "
+        f"{_size(like_for_like.value, measure)} than {kinds.other} ({_span(effect)}).",
+        f"Over all {counted(labelled, 'item')}, whatever their rating, {kinds.marked} come out "
+        f"{_gap(people.value or 0)} with people, and "
+        f"{_gap((people.value or 0) + (excess.value or 0))} with the judge. The judge's gap less "
+        f"people's is {with_interval(excess, points)}."
+        + (_NOT_ENOUGH if direction(excess) and not way else ""),
         strongest(judged.items, strength.where(strength > 0.2, 0)),
     )
 
@@ -103,9 +112,24 @@ def _verdict(kinds: Kinds, way: int, found: bool) -> str:
     return f"There is no clear sign that the judge favours {kinds.marked} more than people do."
 
 
-def _size(effect: Estimate, measure: _Measure, leaning: int) -> str:
-    """As in "passes them 12 (4 to 20) points less often"."""
-    value, *ends = (leaning * (end or 0) for end in (effect.value, effect.low, effect.high))
-    size, low, high = (points(share).removeprefix("+") for share in (value, *sorted(ends)))
-    comparison = measure.more if leaning > 0 else measure.less
-    return f"{measure.verb} them {size} ({low} to {high}) {comparison}"
+def _size(effect: float, measure: _Measure) -> str:
+    """As in "passes them 12 points less often"."""
+    return (
+        f"{measure.verb} them {_unsigned(effect)} {measure.more if effect >= 0 else measure.less}"
+    )
+
+
+def _span(effect: Estimate) -> str:
+    low, high = (
+        f"{_unsigned(end)} {'more' if end >= 0 else 'less'}"
+        for end in (effect.low or 0, effect.high or 0)
+    )
+    return f"from {low} to {high}"
+
+
+def _gap(difference: float) -> str:
+    return f"{_unsigned(difference)} points {'ahead' if difference >= 0 else 'behind'}"
+
+
+def _unsigned(difference: float) -> str:
+    return points(abs(difference)).removeprefix("+")

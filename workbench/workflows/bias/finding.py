@@ -43,5 +43,5 @@ def strongest(items: pd.DataFrame, strength: pd.Series) -> list[str]:
 
 
 def points(difference: float) -> str:
-    """Near 0 it keeps a decimal, so that a reader can tell which side a bound is on."""
-    return f"{difference * 100:+z.{1 if abs(difference) < 0.01 else 0}f}"
+    """Near 0 it keeps decimals, so that a reader can tell which side a bound is on."""
+    return f"{difference * 100:+z.{sum(0 < abs(difference) < tiny for tiny in (0.01, 0.001))}f}"

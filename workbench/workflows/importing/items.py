@@ -76,10 +76,11 @@ def store_items(
             if role := next(
                 (r for r in roles if _differs(getattr(item, r), getattr(known, r))), ""
             ):
+                which = "no" if getattr(known, role) is None else "another"
                 refuse(
                     row,
                     role,
-                    f"The study already has an item {quote(item.id)}, with another {role}. "
+                    f"The study already has an item {quote(item.id)}, with {which} {role}. "
                     "Give this one a new id, or import it into a new study.",
                 )
     if added:

@@ -54,7 +54,7 @@ def store_labels(session: Session, keys: Keys, given: Iterable[Label], outcome: 
                 )
             )
     outcome.added[Holds.LABELS] += labels.add_labels(session, new)
-    outcome.note(empty, "label", "Left out as missing: {}.")
+    outcome.note(empty, "label", "Passed over as empty or missing: {}.")
     outcome.note(
         outdated,
         "label",

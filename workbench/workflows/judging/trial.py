@@ -52,10 +52,8 @@ class Forecast:
         kept = f" It keeps the {self.saved:,} already saved." if self.saved else ""
         is_capped = self.max_calls is not None and self.max_calls < self.calls
         cap = f" Its cap stops it after {self.max_calls:,}." if is_capped else ""
-        return (
-            f"The run will take {calls if self.calls else 'no calls to a server'} "
-            f"for {counted(self.verdicts, 'verdict')}.{cap}{kept}"
-        )
+        how = f"will take {calls}" if self.calls else "will call no server"
+        return f"The run {how} for {counted(self.verdicts, 'verdict')}.{cap}{kept}"
 
 
 def profile_study(access: StudyAccess) -> Profile | None:

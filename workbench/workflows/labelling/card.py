@@ -92,7 +92,7 @@ class Viewpoint:
     def options(self, criterion: Criterion) -> dict[str, Option]:
         """The buttons, by the label that each gives."""
         return {
-            label: Option(value, _title(criterion, value), criterion.answers[label], keys)
+            label: Option(value, _title(criterion, value), _meaning(criterion, label), keys)
             for (value, label), keys in zip(
                 self.values(criterion).items(), _keys(criterion), strict=True
             )
@@ -138,6 +138,11 @@ def _title(criterion: Criterion, value: str) -> str:
     if criterion.kind is Kind.PAIRWISE:
         return _PAIR_TITLES[value]
     return value.capitalize() if criterion.kind is Kind.BINARY else value
+
+
+def _meaning(criterion: Criterion, label: str) -> str:
+    ends = {criterion.labels[0]: "Worst", criterion.labels[-1]: "Best"} if criterion.levels else {}
+    return criterion.answers[label] or ends.get(label, "")
 
 
 def _keys(criterion: Criterion) -> list[list[str]]:

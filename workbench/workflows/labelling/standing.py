@@ -50,7 +50,8 @@ class LabellingProgress:
     """Counts of items in the sample, over all current criteria."""
 
     sample: int
-    begun: bool
+    begun: int
+    """Those that anyone has responded to."""
     complete: int
     to_settle: int
     to_settle_on_outcome: int
@@ -61,6 +62,9 @@ class LabellingProgress:
     def sentence(self) -> str:
         if not self.begun:
             return "Nothing is labelled yet."
+        if self.begun > self.complete:
+            begun = f"{self.begun:,} of {counted(self.sample, 'item')}"
+            return f"{begun} have a label, and {self.complete:,} have all their labels."
         return f"{self.complete:,} of {counted(self.sample, 'item')} have all their labels."
 
     @property
@@ -87,7 +91,7 @@ def labelling_progress(transaction: Transaction) -> LabellingProgress:
     complete = [flagged("complete", keys) for keys in (pairwise, rubric.keys() - pairwise) if keys]
     return LabellingProgress(
         sample=items.count_items(session, study.id, sample_only=True),
-        begun=any(len(state) for state in states.values()),
+        begun=len(set().union(*(state.index for state in states.values()))),
         complete=sum(len(set.intersection(*each)) for each in complete),
         to_settle=len(set().union(*flagged("to_settle"))),
         to_settle_on_outcome=len(set().union(*flagged("to_settle and not outcome_agreed"))),

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from workbench.domain.phrases import percent, with_interval
-from workbench.domain.policy import Zone
+from workbench.domain.phrases import counted, percent, with_interval
+from workbench.domain.policy import Side, Zone
 from workbench.domain.regression_set import JudgeRun
 from workbench.workflows.evidence import Judged
 from workbench.workflows.evidence.values import judged_from
 from workbench.workflows.regression.yardstick import Yardstick
 from workbench.workflows.report.stability import flip_rate
 from workbench.workflows.thresholds import analyse, choose, obstacle_to
+from workbench.workflows.thresholds.wording import exact_percent
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def recheck_certificate(yardstick: Yardstick, candidate: JudgeRun) -> Certificat
         analysis = analyse(judged, policy.limits)
         now = choose(analysis, policy.accept.threshold, policy.reject.threshold).policy
         doubts = [
-            f"{zone.title()}: {side.reason}"
+            analysis.barred or _then_and_now(zone, policy.side(zone), side)
             for zone in (Zone.ACCEPT, Zone.REJECT)
             if (side := now.side(zone)).threshold is not None and not side.certified
         ]
@@ -42,8 +43,17 @@ def recheck_certificate(yardstick: Yardstick, candidate: JudgeRun) -> Certificat
         (False, True): "were not certified, and now are",
         (False, False): "were not certified, and still are not",
     }[policy.certified, not doubts]
-    sentence = " ".join([f'The frozen thresholds on "{policy.criterion}" {state}.', *doubts])
+    sentence = " ".join(
+        [f'The frozen thresholds on "{policy.criterion}" {state}.', *dict.fromkeys(doubts)]
+    )
     return Certificate(policy.criterion, policy.certified, not doubts, sentence)
+
+
+def _then_and_now(zone: Zone, then: Side, now: Side) -> str:
+    return (
+        f"It would {zone} {counted(now.n, 'item')} with {counted(now.errors, 'error')}, against "
+        f"{then.n:,} with {then.errors:,} before. The limit is {exact_percent(now.max_error)}."
+    )
 
 
 def stability_note(yardstick: Yardstick, candidate: JudgeRun) -> str | None:

@@ -43,6 +43,10 @@ def check(frozen: RegressionSet, candidate: JudgeRun, tolerances: Tolerances) ->
     measured = [row for each in sticks for row in _measure(each, frozen.baseline, candidate)]
     tests = judge_classes(measured, tolerances, {change.criterion for change in changed})
     result = overall_result(tests)
+    certificates = [c for each in sticks if (c := recheck_certificate(each, candidate))]
+    summary = _summary(result, tests, len({change.item_id for change in changed}))
+    if result is not Result.FAIL and any(c.was_certified > c.certified for c in certificates):
+        summary += " But the frozen thresholds are no longer certified: choose them again."
     notes = [
         frozen.notice,
         _sensitivity(tests),
@@ -50,12 +54,12 @@ def check(frozen: RegressionSet, candidate: JudgeRun, tolerances: Tolerances) ->
     ]
     return Check(
         result=result,
-        summary=_summary(result, tests, len({change.item_id for change in changed})),
+        summary=summary,
         judge=candidate.reference,
         baseline=frozen.baseline.reference,
         differences=found,
         tests=tests,
-        certificates=[c for each in sticks if (c := recheck_certificate(each, candidate))],
+        certificates=certificates,
         notes=[note for note in notes if note],
         changed=changed,
     )

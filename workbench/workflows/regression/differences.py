@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.regression_set import JudgeRun
 from workbench.domain.rubric import Criterion
+from workbench.formats.records.verdicts import DEFAULT_VERSION
 
 _PROMPTS = ("prompt", "instructions")
 _LONGEST_SHOWN = 80
@@ -13,7 +14,9 @@ _LONGEST_SHOWN = 80
 
 def differences(baseline: JudgeRun, candidate: JudgeRun) -> list[str]:
     found = [*changed_criteria(baseline, candidate.rubric), *_settings(baseline, candidate)]
-    if not found and baseline.version != candidate.version:
+    if candidate.version == DEFAULT_VERSION != baseline.version:
+        found.append("These verdicts state no version, so the judge's settings cannot be compared.")
+    elif not found and baseline.version != candidate.version:
         found.append(f"The version was {baseline.version}, and is {candidate.version}.")
     before, now = _models(baseline), _models(candidate)
     if before and now and before != now:

@@ -143,4 +143,9 @@ def _what_it_caught(name: str, card: Scorecard, weighting: str) -> str:
     return (
         f"{sentence}, and passed {passed:,} of {good.n:,} that they passed "
         f"({percent(good.value)}{weighting})."
-    )
+    ) + _beside_passing_all(card)
+
+
+def _beside_passing_all(card: Scorecard) -> str:
+    own, constant = card.accuracy.value or 0, card.baseline.accuracy.value or 0
+    return " Passing every output would be right at least as often." if own <= constant else ""

@@ -102,6 +102,8 @@ def _headline(standings: list[GraderStanding]) -> str:
         sentences.append(f"These groups cannot tell it apart from {' or '.join(close)}.")
     elif rivals:
         sentences.append("Its lead is more than chance would explain.")
+    if guessing := [s.judge for s in standings if (s.ranking.concordance.low or 0) <= 0.5]:
+        sentences.append(f"Not shown to beat chance: {', '.join(guessing)}.")
     sentences += [
         f"{s.judge} skips {s.ranking.skipped:,} of {counted(s.ranking.groups, 'group')}, and "
         f"scores {percent(s.ranking.concordance.value or 0)} on the rest."

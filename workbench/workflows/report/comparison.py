@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, decimal, percent
+from workbench.domain.phrases import counted, decimal, percent, with_interval
 from workbench.domain.policy import DEFAULT_MAX_ERROR, Limits, Zone
 from workbench.domain.run import JudgeUsage
 from workbench.domain.verdict import Status
 from workbench.stats.kappa import kappa, kappa_difference
 from workbench.stats.proportion import proportion, share_difference
+from workbench.stats.ranks import auroc
 from workbench.workflows.evidence import sampling
 from workbench.workflows.report.decision import JudgeRecord
 from workbench.workflows.report.matched import Matched, match
@@ -30,6 +31,8 @@ class Standing:
     judge: str
     accuracy: Estimate
     kappa: Estimate
+    auroc: Estimate | None
+    """How well it ranks passes above fails, which a judge of scores can be compared on too."""
     automated: Estimate
     """The share decided alone at the best thresholds certified for `max_error`."""
     accuracy_difference: Estimate | None
@@ -58,6 +61,7 @@ class _Entrant:
     matched: Matched | None
     automated: NDArray[np.bool_]
     kappa: Estimate
+    auroc: Estimate | None
 
 
 def compare(
@@ -84,7 +88,7 @@ def compare(
     if reference not in records:
         raise WorkbenchError(f'"{reference}" is not among the judges compared.')
     standings = [
-        _standing(name, entrants[name], entrants[reference], shared, records[name].usage)
+        _standing(name, entrants[name], entrants[reference], shared, _usage(records[name]))
         for name in ranked
     ]
     return Comparison(
@@ -107,17 +111,25 @@ def _entrant(
         policy = recommend(analyse(judged, limits, record.history)).policy
         values = judged.items.loc[shared.index, "pass_value"].tolist()
         automated = np.array([policy.zone(value) is not Zone.REVIEW for value in values], bool)
+    rows = judged.items.loc[shared.index].dropna(subset=["pass_value", "human_passed"])
+    outcomes = rows["pass_value"].to_numpy(), rows["human_passed"].to_numpy(bool)
+    area = auroc(*outcomes, **sampling(rows)) if len(rows) else None
     if matched.items.empty:
-        return _Entrant(None, automated, Estimate.undefined(len(shared), _NO_LABELS))
+        return _Entrant(None, automated, Estimate.undefined(len(shared), _NO_LABELS), area)
     own = matched.where(matched.items.index.isin(shared.index))
-    return _Entrant(
-        own, automated, kappa(own.human, own.judge, len(own.labels), **sampling(shared))
-    )
+    agreed = kappa(own.human, own.judge, len(own.labels), **sampling(shared))
+    return _Entrant(own, automated, agreed, area)
 
 
-def _merit(entrant: _Entrant) -> tuple[float, int]:
+def _usage(record: JudgeRecord) -> JudgeUsage | None:
+    """A blend's own run is free, and says nothing of what its parts cost."""
+    return None if record.judged.judge.kind == "blend" else record.usage
+
+
+def _merit(entrant: _Entrant) -> tuple[float, float, int]:
     value = entrant.kappa.value
-    return -np.inf if value is None else value, int(entrant.automated.sum())
+    area = entrant.auroc.value or 0 if entrant.auroc else 0
+    return -np.inf if value is None else value, area, int(entrant.automated.sum())
 
 
 def _standing(
@@ -136,6 +148,7 @@ def _standing(
         judge=name,
         accuracy=proportion(mine.agrees, **design) if mine else own.kappa,
         kappa=own.kappa,
+        auroc=own.auroc,
         automated=proportion(own.automated, **design),
         accuracy_difference=accuracy_difference,
         kappa_difference=by_kappa,
@@ -150,6 +163,14 @@ def _headline(standings: list[Standing], reference: str, n: int) -> str:
     if not n:
         return "No item has a consensus and an answer from every one of these judges."
     shared = counted(n, "shared item")
+    areas = {s.judge: s.auroc for s in standings if s.auroc and s.auroc.value is not None}
+    if areas and any(s.kappa.reason == _NO_LABELS for s in standings):
+        leader = max(areas, key=lambda name: areas[name].value or 0)
+        return (
+            "Not every judge gives labels, so their rankings are compared. On "
+            f"{shared}, {leader} most often puts a passing output above a failing one: "
+            f"{with_interval(areas[leader], percent)} of the time."
+        )
     if best.kappa.value is None or best.accuracy.value is None:
         share = percent(best.automated.value or 0)
         return f"On {shared}, {best.judge} can decide the most alone: {share}."

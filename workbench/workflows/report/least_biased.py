@@ -13,6 +13,7 @@ from workbench.workflows.bias.finding import points
 from workbench.workflows.evidence import Judged, sampling
 from workbench.workflows.report.matched import match, only_passes_or_fails
 from workbench.workflows.report.stability import order_agreement
+from workbench.workflows.report.tables import ORDER_TIES
 from workbench.workflows.report.tabulate import Figure, Table, tabulate
 
 _MOST_NAMED = 3
@@ -62,6 +63,7 @@ def least_biased_table(found: LeastBiased) -> Table:
     rows = [
         {
             "Judge": standing.judge,
+            "Largest effect": f"{100 * _largest(standing, found.ranked_on).likely:.0f}",
             **{check: Figure(standing.effects.get(check), points) for check in checks},
             "Bias found": ", ".join(standing.found).capitalize() or "None",
             "Same in both orders": Figure(standing.position_consistency, percent),
@@ -74,7 +76,7 @@ def least_biased_table(found: LeastBiased) -> Table:
         rows,
         "Effects are in percentage points, and 0 is no bias. Judges are in order of their largest "
         f"effect on {' or '.join(found.ranked_on).lower()}, each on the items that it answered.",
-        "For that, position counts as the share of verdicts that change with the order."
+        f"For that, position counts as the share of verdicts that the order changes. {ORDER_TIES}"
         * (TITLES["position"] in found.ranked_on),
         "A judge that guesses has no bias either, so read how often it agrees with people too.",
     )

@@ -116,9 +116,7 @@ def _decision(part: CriterionReport) -> Iterator[Block]:
         yield Paragraph("No judge has answered this criterion yet. Run one, or import verdicts.")
         return
     name, first = max(part.judges.items(), key=lambda entry: _promise(entry[1]))
-    if first.saved:
-        yield Paragraph(f"With {name}: {first.saved.summary}", "lead")
-    yield Paragraph(f"With {name}: {_rule(first)}", "plain" if first.saved else "lead")
+    yield Paragraph(f"With {name}: {_rule(first)}", "lead")
     yield Paragraph(first.agreement.headline)
     if first.decision:
         yield Paragraph(first.decision.recommended.consequences)
@@ -127,8 +125,7 @@ def _decision(part: CriterionReport) -> Iterator[Block]:
     yield from (_caveat(c) for c in part.caveats if c.serious and c.message != part.people.headline)
     for other, report in part.judges.items():
         if report is not first:
-            saved = f"{report.saved.summary} " if report.saved else ""
-            yield Paragraph(f"With {other}: {saved}{_rule(report)}", "note")
+            yield Paragraph(f"With {other}: {_rule(report)}", "note")
 
 
 def _promise(report: JudgeReport) -> tuple[bool, float, float]:
@@ -142,9 +139,18 @@ def _promise(report: JudgeReport) -> tuple[bool, float, float]:
 
 
 def _rule(report: JudgeReport) -> str:
-    if report.decision is None:
-        return report.obstacle or ""
-    return ("Recommended now: " if report.saved else "") + report.decision.recommended.rule
+    decision, saved = report.decision, report.saved
+    rule = decision.recommended.rule if decision else report.obstacle or ""
+    if saved is None:
+        return rule
+    in_force = saved.summary(decision.analysis if decision else None)
+    if decision is None:
+        return f"{in_force} {rule}"
+    ours, theirs = (
+        (p.accept.threshold, p.reject.threshold)
+        for p in (saved.policy, decision.recommended.policy)
+    )
+    return f"{rule} {in_force}" if ours == theirs else f"{in_force} Recommended now: {rule}"
 
 
 def _advice(decision: Decision) -> Iterator[Paragraph]:
@@ -165,7 +171,7 @@ def _evidence(part: CriterionReport) -> Iterator[Block]:
         yield Paragraph(part.comparison.headline, "lead")
     if part.comparison and part.comparison.n:
         yield part.comparison
-        yield tables.comparison_table(part.comparison)
+        yield tables.comparison_table(part.comparison, part.criterion)
     if part.least_biased:
         yield Heading(3, "Bias compared")
         yield Paragraph(part.least_biased.headline, "lead")

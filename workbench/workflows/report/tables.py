@@ -19,6 +19,9 @@ from workbench.workflows.report.stability import OrderAgreement
 from workbench.workflows.report.tabulate import Cell, Figure, Table, list_figures, tabulate
 
 KAPPA = "Kappa is agreement beyond chance: 0 is guessing and 1 is perfect."
+ORDER_TIES = (
+    "A pair whose verdict changes with the order is a tie, and wrong unless people tied it."
+)
 
 
 def pairs_table(people: People, most: int | None = None) -> Table:
@@ -161,7 +164,7 @@ def second_person_table(test: AltTest) -> Table:
             "Items": rival.n,
             "Kappa with the judge": Figure(rival.kappa),
             "Judge did as well": percent(rival.advantage),
-            "Judge holds its own": "yes" if rival.won else "not shown",
+            "Judge holds its own": "yes" if rival.won else "not proven",
         }
         for rival in test.annotators
     ]
@@ -171,8 +174,9 @@ def second_person_table(test: AltTest) -> Table:
         rows,
         "This is the alternative annotator test: each person in turn competes with the judge at "
         f"matching the others, and the judge gets a head start of {test.epsilon:g}. "
-        f"Its winning rate is {test.winning_rate:.2f} and its advantage {test.advantage:.2f}; "
-        f"always giving the commonest answer wins {test.control_winning_rate:.2f}.",
+        f"It holds its own against {percent(test.winning_rate)} of them (the winning rate), and "
+        f"does at least as well on {percent(test.advantage)} of items (the advantage). Always "
+        f"giving the commonest answer holds its own against {percent(test.control_winning_rate)}.",
         f"Left out, with under {MIN_ITEMS} shared items: {few}." if few else "",
     )
 
@@ -183,8 +187,8 @@ def stability_table(orders: OrderAgreement | None, flips: Estimate | None) -> Ta
         "Right in one order alone": _share(orders.single_order_accuracy if orders else None),
         "Two runs give different answers": _share(flips),
     }
-    ties = "Elsewhere, orders that disagree count as a tie. A pair with a failed order is left out."
-    return list_figures("stability", figures, ties if orders else "")
+    note = f"{ORDER_TIES} Right in one order is the accuracy without that rule, over both orders."
+    return list_figures("stability", figures, note if orders else "")
 
 
 def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
@@ -204,12 +208,14 @@ def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
     return tabulate("slices", rows, "Worst first. A small slice can come first by luck.", sealed)
 
 
-def comparison_table(comparison: Comparison) -> Table:
+def comparison_table(comparison: Comparison, criterion: Criterion) -> Table:
+    has_scorer = any(standing.accuracy.value is None for standing in comparison.standings)
     rows = [
         {
             "Judge": standing.judge,
             "Same answer": _share(standing.accuracy),
             "Kappa": Figure(standing.kappa),
+            "Ranking": _share(standing.auroc if has_scorer else None),
             "Automated": _share(standing.automated) if standing.automated.value else "Nothing",
             "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
             "Time a call": _known("{:,.2f} s", standing.latency),
@@ -224,6 +230,8 @@ def comparison_table(comparison: Comparison) -> Table:
         "comparison",
         rows,
         "Agreement is on pass or fail." if comparison.on_passing else "",
+        ORDER_TIES if criterion.kind is Kind.PAIRWISE else "",
+        "Ranking is how often it puts a passing output above a failing one (AUROC)." * has_scorer,
         f"Each gap is the judge less {comparison.reference} on the same items, in percentage "
         "points or kappa. A gap whose interval holds 0 may be chance.",
         f"Automated is the share decided alone with at most {percent(comparison.max_error)} error, "

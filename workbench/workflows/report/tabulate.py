@@ -46,7 +46,7 @@ def tabulate(name: str, rows: Iterable[Mapping[str, object]], *notes: str) -> Ta
     """Columns that apply to no row are dropped."""
     rows = list(rows)
     reasons = [
-        f"{row.get('Figure', column)}: {cell.estimate.reason}"
+        _why(str(row.get("Figure", column)), cell.estimate)
         for row in rows
         for column, cell in row.items()
         if isinstance(cell, Figure) and cell.estimate and cell.estimate.reason
@@ -54,6 +54,11 @@ def tabulate(name: str, rows: Iterable[Mapping[str, object]], *notes: str) -> Ta
     frame = pd.DataFrame([{column: _written(cell) for column, cell in row.items()} for row in rows])
     note = " ".join(dict.fromkeys(filter(None, [*notes, *reasons])))
     return Table(name, frame.dropna(axis="columns", how="all").fillna(""), note)
+
+
+def _why(figure: str, estimate: Estimate) -> str:
+    state = "is undefined" if estimate.value is None else "needs care"
+    return f'"{figure}" {state} here. {estimate.reason}'
 
 
 def _written(cell: object) -> object:

@@ -4,10 +4,11 @@ import math
 
 from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Zone
-from workbench.stats.thresholds.certificate import loosened
 from workbench.stats.thresholds.planning import Obstacle, Plan, diagnose
 from workbench.workflows.thresholds.sides import SideEvidence
 from workbench.workflows.thresholds.wording import Terms, exact_percent
+
+_FAR_MORE = 10
 
 
 def why_not_certified(side: SideEvidence, terms: Terms, labelled: int) -> str:
@@ -17,7 +18,7 @@ def why_not_certified(side: SideEvidence, terms: Terms, labelled: int) -> str:
         return f"The judge gave no labelled {terms.unit} a value on this side."
     obstacle, plan = diagnose(certificate, labelled)
     advice = _remedy(side, terms, obstacle, plan, labelled)
-    if looser := loosened(certificate):
+    if looser := side.looser:
         share = looser.curve.share[looser.candidates[looser.certified][-1]]
         advice += (
             f" A looser limit of {exact_percent(looser.max_error)} can be certified today, "
@@ -38,8 +39,9 @@ def _remedy(
     curve, limit = side.certificate.curve, exact_percent(side.certificate.max_error)
     more = f"about {about(plan.labels - labelled):,} more items" if plan else ""
     if obstacle is Obstacle.FEW_LABELS and plan:
+        need = "a better judge, or far more" if plan.labels > _FAR_MORE * labelled else "more"
         return (
-            f"It needs more labels: {more}, on top of {labelled:,}, would probably certify "
+            f"It needs {need} labels: {more}, on top of {labelled:,}, would probably certify "
             f"{percent(plan.share)} of {terms.unit}s, if the judge's error there stays near "
             f"{percent(plan.rate)}."
         )
@@ -50,7 +52,7 @@ def _remedy(
     if obstacle is Obstacle.SATURATED:
         end = "highest" if side.zone is Zone.ACCEPT else "lowest"
         return (
-            f"It needs a better judge: this one is saturated. Its {end} value went to "
+            f"It needs a better judge, which can say how sure it is. Its {end} value went to "
             f"{counted(int(curve.n[0]), terms.unit)}, and {percent(curve.rate[0])} of even those "
             f"were {terms.wrong}, so more labels will not help."
         )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from workbench.domain.answer import Basis
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
-from workbench.stats.thresholds.certificate import Certificate, certify
+from workbench.stats.thresholds.certificate import Certificate, certify, loosened
 from workbench.stats.thresholds.curve import error_curve
 from workbench.workflows.evidence import sampling
 from workbench.workflows.thresholds.wording import border_levels
@@ -35,6 +36,11 @@ class SideEvidence:
         """The threshold that passed its test and decides the most."""
         lowest = self.certificate.recommended
         return None if lowest is None else self.sign * lowest
+
+    @cached_property
+    def looser(self) -> Certificate | None:
+        """The certificate at the strictest limit that these labels can prove."""
+        return loosened(self.certificate) if len(self.certificate.candidates) else None
 
     def position(self, threshold: float | None) -> int | None:
         """The threshold's entry in the curve, or None where it holds no item."""

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.phrases import counted
-from workbench.domain.policy import Limits, Policy
+from workbench.domain.policy import Limits, Policy, Zone
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.store import criteria, policies, seals, verdicts
@@ -26,19 +26,16 @@ class SavedPolicy:
     stale: str | None
     """Why it no longer describes the study."""
 
-    @property
-    def summary(self) -> str:
-        """The thresholds in a sentence, with every mark against them."""
-        policy = self.policy
-        rules = [
-            f"{action} at {side.threshold:.6g} or {direction} "
-            f"({'certified' if side.certified else 'not certified'})"
-            for action, side, direction in (
-                ("accept", policy.accept, "above"),
-                ("reject", policy.reject, "below"),
-            )
-            if side.threshold is not None
-        ]
+    def summary(self, analysis: Analysis | None = None) -> str:
+        """The thresholds with every mark against them, written as the analysis writes its own."""
+        policy, rules = self.policy, []
+        same_judge = analysis and analysis.judge.version == policy.version
+        sides = analysis.sides if analysis and same_judge else {}
+        for zone, direction in ((Zone.ACCEPT, "above"), (Zone.REJECT, "below")):
+            if (threshold := policy.side(zone).threshold) is not None:
+                written = sides[zone].written(threshold) if zone in sides else f"{threshold:.6g}"
+                mark = "certified" if policy.side(zone).certified else "not certified"
+                rules.append(f"{zone} at {written} or {direction} ({mark})")
         sentences = [f"Saved policy: {', '.join(rules) or 'review everything'}."]
         if policy.provisional:
             sentences.append("It is provisional: labelling was unfinished.")

@@ -107,7 +107,10 @@ def pass_rate(outputs: pd.DataFrame, sample: Judged, policy: Policy) -> PassRate
         method = "This is from the batch's own labels, weighted by the size of each zone."
         return PassRate(name, post_stratified(by_zone), method)
     labelled = sample.items[sample.items["human_passed"].notna()]
-    if sample.evidence.hand_picked or outputs.empty:
+    if outputs["pass_value"].isna().all():
+        reason = "The judge answered none of them, so label this batch's queue to get one."
+        return PassRate(name, Estimate.undefined(0, reason), "")
+    if sample.evidence.hand_picked:
         reason = "The study's sample was hand-picked, so label this batch's queue to get one."
         return PassRate(name, Estimate.undefined(0, reason), "")
     before, now = _judge_passes(labelled, policy), _judge_passes(outputs, policy)

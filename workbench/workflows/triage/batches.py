@@ -1,6 +1,7 @@
 """Keeping a triaged batch, and choosing which of its outputs people will see."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -10,13 +11,13 @@ from workbench.domain.decision import DEFAULT_AUDIT_SHARE, Outcome, combined
 from workbench.domain.hashing import fingerprint
 from workbench.domain.item import Item
 from workbench.domain.policy import Zone
-from workbench.domain.verdict import Verdict
+from workbench.domain.verdict import Status, Verdict
 from workbench.store import items as stored_items
 from workbench.store import triages
 from workbench.store.tables.triages import TriageRow
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import load_judged
-from workbench.workflows.triage.deciding import Triager
+from workbench.workflows.triage.deciding import Triager, roles_in
 from workbench.workflows.triage.drift import drift_warning
 
 _RISKIEST_FIRST = (Zone.REJECT, Zone.REVIEW, Zone.ACCEPT)
@@ -53,7 +54,8 @@ def triage(
     places = _queue_places(
         [each.action for each in decisions], audit_share, high_stakes, Random(mark)
     )
-    warnings = [*_drift(access, triager, items, outcomes), *triager.warnings]
+    warnings = _silence(verdicts) or _drift(access, triager, items, outcomes)
+    warnings += filter(None, [triager.lacking(roles_in(items)), *triager.warnings])
     with access.write() as (session, study, _):
         for earlier in triages.all_triages(session, study.id):
             if earlier.fingerprint == mark:
@@ -118,6 +120,13 @@ def _queue_places(
     if not high_stakes:
         random.shuffle(queue)
     return {n: place for place, n in enumerate(queue)}
+
+
+def _silence(verdicts: Sequence[Verdict]) -> list[str]:
+    if any(verdict.status is Status.OK for verdict in verdicts):
+        return []
+    [(reason, _)] = Counter(v.rationale[:300] for v in verdicts).most_common(1) or [("", 0)]
+    return [f"The judge answered none of these outputs, so all go to review. {reason}".strip()]
 
 
 def _drift(

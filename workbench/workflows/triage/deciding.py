@@ -1,6 +1,6 @@
 """Deciding on a file of new outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 
 from workbench.domain.decision import Outcome, apply_policy, require_version
@@ -17,11 +17,14 @@ from workbench.judges.base import Judge
 from workbench.judges.case import criteria_for
 from workbench.judges.kinds import parse_judge
 from workbench.store import criteria, verdicts
-from workbench.store.runs import judged_criteria
+from workbench.store.items import get_items
+from workbench.store.runs import judged_criteria, trial_items
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import judge_names
 from workbench.workflows.fresh_verdicts import Asking, Definitions, OnProgress, runs_in_file
 from workbench.workflows.thresholds.stored import policies_for
+
+_ITEMS_SURVEYED = 200
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,17 @@ class Triager:
     """The criteria that this version has been run on."""
     policies: dict[int, Policy]
     known: Definitions
+    texts: tuple[str, ...]
+    """Which of task, context and reference the study's items have."""
+
+    def lacking(self, roles: Container[str]) -> str | None:
+        """A warning for outputs that come with only these roles."""
+        if missing := [role for role in self.texts if role not in roles]:
+            return (
+                f"The study's items have a {' and a '.join(missing)}, and these have none. The "
+                "judge will see less than the policy was set on, so check the columns."
+            )
+        return None
 
     @property
     def warnings(self) -> list[str]:
@@ -101,6 +115,12 @@ class Triager:
             require_version(policy, version)
 
 
+def roles_in(outputs: Collection[Item]) -> tuple[str, ...]:
+    """The texts beside the output that most of them have."""
+    roles = ("task", "context", "reference")
+    return tuple(r for r in roles if 2 * sum(bool(getattr(o, r)) for o in outputs) > len(outputs))
+
+
 def triager_for(access: StudyAccess, judge: str) -> Triager:
     with access.read() as (session, study, _):
         known = verdicts.all_judges(session, study.id)
@@ -108,13 +128,15 @@ def triager_for(access: StudyAccess, judge: str) -> Triager:
         rubric = criteria.current_criteria(session, study.id)
         policies = policies_for(session, study.id, version)
         answered = judged_criteria(session, version.id)
+        some = trial_items(session, study.id, pairs=(False, True), limit=_ITEMS_SURVEYED)
+        texts = roles_in(get_items(session, study.id, some).values())
     if not policies:
         raise WorkbenchError(
             f"No policy is saved for {version.reference} on the criteria as they are worded now. "
             "Choose thresholds and save them, or name an earlier version as NAME@VERSION."
         )
     definitions = {each.reference: each.definition for each in known}
-    return Triager(study, version, rubric, frozenset(answered), policies, definitions)
+    return Triager(study, version, rubric, frozenset(answered), policies, definitions, texts)
 
 
 def judges_with_policies(access: StudyAccess) -> dict[str, JudgeVersion]:

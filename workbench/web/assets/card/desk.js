@@ -88,7 +88,7 @@ class Desk {
         : { status: "withdrawn", note: response.note };
       this.keepUndoable([...this.undoable, { ...where, ...before }]);
       Object.assign(question, response);
-      this.view.say(`Saved: ${answerTitle(question)}`);
+      this.view.say(`✓ Saved your answer (${answerTitle(question)})`);
       if (stepsBack && active + 1 < card.questions.length) this.show(card, stepsBack, active + 1);
       else this.show(next, 0);
       this.countItems(!stepsBack && next?.item !== card.item ? 1 : 0);

@@ -33,7 +33,7 @@ function answerTitle(question) {
 
 function drawOpinions(opinions) {
   const lines = opinions.map(({ title, note }) =>
-    element("li", { dir: "auto" }, element("b", {}, title), note && ` ${note}`),
+    element("li", { dir: "auto" }, element("b", {}, title), note && ` “${note}”`),
   );
   return element("div", { class: "opinions" }, element("h3", {}, "What people said"), element("ul", {}, ...lines));
 }

@@ -40,7 +40,8 @@ def launch(judge: Judge) -> None:
         text.callout(str(error), "warning")
         return
     with st.container(horizontal=True):
-        wants_trial = st.button("Try it on three items", icon=":material/science:")
+        three = "groups" if judge.needs_whole_groups else "items"
+        wants_trial = st.button(f"Try it on three {three}", icon=":material/science:")
         wants_run = st.button(
             "Run the judge",
             type="primary",
@@ -85,6 +86,12 @@ def _show_trial(judge: Judge, trial: Trial) -> None:
             text.callout(note, "warning")
     if trial.outcome.usage.calls:
         text.aside(f"The trial took {describe_usage(trial.outcome.usage)}. It is not saved.")
+    if trial.exchanges:
+        with st.expander(
+            f"The exact request and reply, for {counted(len(trial.exchanges), 'call')}"
+        ):
+            for exchange in trial.exchanges:
+                _show_exchange(exchange)
     for item in trial.items:
         with st.container(border=True):
             shown, answers = st.columns([3, 2], gap="medium")
@@ -93,12 +100,6 @@ def _show_trial(judge: Judge, trial: Trial) -> None:
             with answers:
                 own = [verdict for verdict in trial.verdicts if verdict.item_id == item.id]
                 text.quoted("Judge", [{"role": _occasion(v), "content": v.in_words()} for v in own])
-    if trial.exchanges:
-        with st.expander(
-            f"The exact request and reply, for {counted(len(trial.exchanges), 'call')}"
-        ):
-            for exchange in trial.exchanges:
-                _show_exchange(exchange)
 
 
 def _occasion(verdict: Verdict) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -68,6 +69,8 @@ def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
         standing = by_title[title]
         run = latest.get(standing.judge.id)
         text.prose(f"{standing.tally}.")
+        if standing.judge.kind == "blend":
+            text.aside(_recipe(standing.judge.definition or {}))
         if standing.usage and standing.usage.calls:
             text.aside(f"In all: {overview.describe_usage(standing.usage)}.")
         if run:
@@ -78,6 +81,13 @@ def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
             )
         with text.errors_shown():
             _actions(standing, run)
+
+
+def _recipe(blend: Mapping[str, Any]) -> str:
+    if preset := blend.get("preset"):
+        return f"It blends {blend['judge'].partition('@')[0]} with {form.kind_title(preset)}."
+    parts = [f"{name.partition('@')[0]} × {weight:g}" for name, weight in blend["weights"].items()]
+    return f"It blends {' and '.join(parts)}."
 
 
 def _row(standing: Standing) -> dict[str, object]:

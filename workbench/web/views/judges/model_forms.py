@@ -75,6 +75,8 @@ def _host_and_model(fields: Fields, presets: Mapping[str, Host], example: str) -
     if preset is None or preset.takes_model:
         with right:
             hosted.text("model", "Model", (preset and preset.default_model) or "")
+        if presets is CHAT_HOSTS and not fields.settings["model"]:
+            fields.problems.append("Name the model.")
     if preset is None or "base_url" in hosted.draft:
         hosted.text("base_url", "Address", placeholder=example)
         if not fields.settings["base_url"]:

@@ -22,6 +22,8 @@ def numbers(fields: Fields) -> None:
         placeholder="en_US or pt_BR, for instance",
         help="1.705 is under two in en_US, and over a thousand in pt_BR.",
     )
+    if not fields.settings["locale"]:
+        fields.problems.append("Say how numbers are written, such as en_US or pt_BR.")
 
 
 def exact(fields: Fields) -> None:
@@ -47,6 +49,8 @@ def valid_json(fields: Fields) -> None:
 
 def blend(fields: Fields) -> None:
     judges = [standing.judge for standing in visit.cached(standings)]
+    # A model is what people mean to blend, and another blend seldom is.
+    judges.sort(key=lambda judge: (judge.kind == "blend", not judge.model))
     pinned = [*fields.draft.get("weights", {}), *filter(None, [fields.draft.get("judge")])]
     names = list(dict.fromkeys([*(judge.name for judge in judges), *pinned]))
     if not names:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted, moment
+from workbench.formats.settings import write_settings
 from workbench.web import navigation, text, visit
 from workbench.web.downloads import download_button
 from workbench.web.views.pickers import pick_any_judge
@@ -51,10 +52,22 @@ def pick_set(sets: list[stored.StoredSet]) -> int:
     return chosen
 
 
-def show_ci_command() -> None:
-    text.prose(
-        "Commit the file beside your judge file, and run this on every change. It needs no "
-        "database, and exits with 0 on a pass, 1 on a fail, 2 on an error and 3 if inconclusive."
+def show_ci_command(set_id: int) -> None:
+    judge = visit.cached(stored.load_set, set_id).baseline
+    if judge.definition:
+        text.prose("Commit these two files, and run this on every change to the judge file.")
+    else:
+        text.prose("Commit this file. On every change, write the judge's verdicts, and run this.")
+    with st.container(horizontal=True):
+        download_button(FILE_NAME, FILE_NAME, partial(stored.set_file, visit.access(), set_id))
+        if judge.definition:
+            download_button("judge.toml", "judge.toml", partial(write_settings, judge.definition))
+    source = "--judge-file judge.toml" if judge.definition else "--verdicts verdicts.csv"
+    st.code(f"workbench check {FILE_NAME} {source} --junit check.xml", None, wrap_lines=True)
+    is_local = (judge.definition or {}).get("kind") == "entailment"
+    text.aside(
+        "It needs no database, and exits with 0 on a pass, 1 on a fail, 2 on an error and 3 if "
+        "inconclusive. The docs on regression sets have a GitHub Actions workflow to copy."
+        + " Install Judge Workbench there with its local extra."
+        * is_local
     )
-    command = f"workbench check {FILE_NAME} --judge-file judge.toml --junit judge-check.xml"
-    st.code(command, language=None, wrap_lines=True)

@@ -34,11 +34,11 @@ def compared(
     return visit.cached(_compared, criterion.name, judges, on_passing, reference, max_error)
 
 
-def show_comparison(comparison: Comparison) -> None:
+def show_comparison(comparison: Comparison, criterion: Criterion) -> None:
     if not comparison.n:
         text.prose("Leave out a judge that has few verdicts, or run it on the labelled items.")
         return
-    show_table(tables.comparison_table(comparison))
+    show_table(tables.comparison_table(comparison, criterion))
     if any(standing.kappa.value is not None for standing in comparison.standings):
         plot(comparison_chart(comparison), "Kappa of each judge, with its interval", width=760)
 

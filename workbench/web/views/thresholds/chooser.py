@@ -10,7 +10,7 @@ from workbench.web.tables import table
 from workbench.web.threshold_charts import error_chart
 from workbench.web.views.drill_down import show_items
 from workbench.web.views.plot import plot
-from workbench.web.views.thresholds.controls import ThresholdControl, ask_limits
+from workbench.web.views.thresholds.controls import ThresholdControl, ask_limits, offer_looser_limit
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Judged, load_judged
 from workbench.workflows.thresholds import (
@@ -53,6 +53,7 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         # With no rule to state, the page opens with what it would take to get one.
         with column if choice.policy.decides else summary:
             _show_standing(zone, choice.policy.side(zone), analysis.recommended(zone))
+            offer_looser_limit(analysis, zone, scope)
     text.aside(_how_to_read(analysis))
     st.subheader("Where the labelled items go")
     table(
@@ -60,7 +61,7 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         "zones",
         " ".join(["Brackets hold 95% intervals.", *choice.notes]),
     )
-    _offer_to_save(choice, in_force)
+    _offer_to_save(analysis, choice, in_force)
     if not analysis.held_out:
         _show_errors(judged, choice)
 
@@ -109,7 +110,7 @@ def _zone_table(analysis: Analysis, choice: Choice) -> pd.DataFrame:
     return pd.DataFrame(rows).astype({"Errors": "Int64"})
 
 
-def _offer_to_save(choice: Choice, in_force: SavedPolicy | None) -> None:
+def _offer_to_save(analysis: Analysis, choice: Choice, in_force: SavedPolicy | None) -> None:
     policy = choice.policy
     uncertified = policy.decides and not policy.certified
     label = "Save the policy, marked not certified" if uncertified else "Save the policy"
@@ -119,7 +120,7 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None) -> None:
             visit.finish_with("The policy is saved.")
     if in_force:
         sound = in_force.policy.certified and not (in_force.stale or in_force.policy.provisional)
-        text.callout(in_force.summary, "good" if sound else "warning")
+        text.callout(in_force.summary(analysis), "good" if sound else "warning")
 
 
 def _show_errors(judged: Judged, choice: Choice) -> None:

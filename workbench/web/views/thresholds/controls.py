@@ -19,12 +19,14 @@ def ask_limits(criterion: Criterion, start: Limits, scope: str) -> Limits:
     pairwise = criterion.kind is Kind.PAIRWISE
     with st.container(horizontal=True):
         label = "Wrong verdicts you can bear, %" if pairwise else "Bad among accepted, at most %"
-        accept = _ask_percent(label, start.max_error, f"accept_limit{scope}")
+        accept = _ask_percent(label, start.max_error, _limit_key(Zone.ACCEPT, scope))
         reject = (
             accept
             if pairwise
             else _ask_percent(
-                "Good among rejected, at most %", start.max_reject_error, f"reject_limit{scope}"
+                "Good among rejected, at most %",
+                start.max_reject_error,
+                _limit_key(Zone.REJECT, scope),
             )
         )
         offered = sorted({*_CONFIDENCES, start.confidence})
@@ -38,6 +40,18 @@ def ask_limits(criterion: Criterion, start: Limits, scope: str) -> Limits:
             width=130,
         )
     return Limits(accept, reject, confidence)
+
+
+def offer_looser_limit(analysis: Analysis, zone: Zone, scope: str) -> None:
+    side = analysis.sides[zone]
+    if not analysis.barred and side.best is None and side.looser:
+        limit = {_limit_key(zone, scope): round(side.looser.max_error * 100, 9)}
+        label = f"Use {exact_percent(side.looser.max_error)} as the {zone} limit"
+        st.button(label, on_click=st.session_state.update, args=(limit,))
+
+
+def _limit_key(zone: Zone, scope: str) -> str:
+    return f"{zone}_limit{scope}"
 
 
 class ThresholdControl:
