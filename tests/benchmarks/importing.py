@@ -18,6 +18,7 @@ from pathlib import Path
 import pandas as pd
 
 from tests.support.needs import ROOT
+from workbench.cli import collect_rarely
 from workbench.workflows.access import Caller
 from workbench.workflows.importing import Holds, import_file
 from workbench.workflows.studies import create_study
@@ -50,6 +51,7 @@ def with_pandas(path, database):
 
 
 def with_workbench(path, database):
+    collect_rarely()
     access = create_study(Caller.owner(database), "benchmark")
     started = time.perf_counter()
     outcome = import_file(access, Holds.ITEMS, path.read_bytes(), path.name)

@@ -1,5 +1,6 @@
 """What a lead waits for: starting a command, a report, and changing page."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -10,11 +11,12 @@ from pathlib import Path
 from tests.benchmarks.report import build_study
 from tests.support.browser import chromium, go_to, new_page
 from tests.support.datasets import load_dataset
+from tests.support.needs import ROOT
 from tests.support.server import PROGRAM, Server
 from workbench.workflows.access import Caller
 
-RUNS = 5
-LIBRARIES = "import numpy, pandas, scipy.special, sqlmodel, typer, rich.table"
+RUNS = 9
+LIBRARIES = "import numpy, pandas, scipy.optimize, scipy.special, sqlmodel, typer, rich.table"
 PAGES = ("Home", "Data", "Criteria", "Sample", "Team", "Judges", "Agreement", "Calibration")
 PAGES += ("Bias", "Groups", "Compare", "Thresholds", "Regression sets", "Triage")
 # From the click to the first frame after the page's script has finished.
@@ -29,22 +31,36 @@ TIMED_CLICK = """link => new Promise((done) => {
 })"""
 
 
-def seconds(*command):
-    def once():
-        started = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        return time.perf_counter() - started
-
-    return statistics.median(once() for _ in range(RUNS))
+def seconds(command):
+    started = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - started
 
 
 def commands(database):
-    print(f"Commands, median of {RUNS}")
-    python, usage = seconds(sys.executable, "-c", "pass"), seconds(*PROGRAM, "--help")
-    print(f"  --help: {usage:.2f} s; bare Python {python:.2f} s (target: about 0.3 s)")
-    imports = seconds(sys.executable, "-c", LIBRARIES)
-    report = seconds(*PROGRAM, "--db", database, "report", "nq301")
-    print(f"  report on nq301: {report:.2f} s; its libraries {imports:.2f} s (target: 1.5 x)")
+    # An install compiles the package, as it did the libraries.
+    compileall.compile_dir(ROOT / "workbench", quiet=1)
+    python = (sys.executable, "-c")
+    timed = {
+        "--help (target: about 0.3 s)": (*PROGRAM, "--help"),
+        "bare Python": (*python, "pass"),
+        "report on nq301 (target: 1.5 x its libraries)": (
+            *PROGRAM,
+            "--db",
+            database,
+            "report",
+            "nq301",
+        ),
+        "its libraries": (*python, LIBRARIES),
+        "those, with no garbage collection": (
+            *python,
+            f"import gc; gc.disable(); {LIBRARIES}; gc.freeze()",
+        ),
+    }
+    rounds = [list(map(seconds, timed.values())) for _ in range(RUNS)]
+    print(f"Commands, median of {RUNS} taken in turn")
+    for name, times in zip(timed, zip(*rounds, strict=True), strict=True):
+        print(f"  {name:<48}{statistics.median(times):5.2f} s")
 
 
 def page_changes(database, title):

@@ -3,6 +3,8 @@
 Commands import their workflows when called, so that `--help` loads no data library.
 """
 
+import atexit
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -12,6 +14,8 @@ import typer
 from workbench.cli import files, judges, regression, report, serving, studies, thresholds, triage
 from workbench.cli.common import EXIT_BAD_INPUT, say
 from workbench.domain.errors import WorkbenchError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for module in (serving, studies, files, judges, report, thresholds, regression, triage):
@@ -35,7 +39,17 @@ def choose_database(
     context.obj = db
 
 
+def collect_rarely() -> None:
+    """Libraries and large files make millions of objects that live on.
+
+    By default the collector walks them all again and again, and once more on exit.
+    """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    collect_rarely()
     if isinstance(sys.stdout, TextIOWrapper):
         # A pipe's encoding may lack some of a user's characters.
         sys.stdout.reconfigure(errors="backslashreplace")

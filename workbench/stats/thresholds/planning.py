@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.stats.thresholds.certificate import Certificate
 from workbench.stats.thresholds.level import at_most, candidate_ranks, errors_allowed, shared_level
@@ -43,7 +45,7 @@ class Obstacle(Enum):
 
 def zone_size_needed(rate: float, max_error: float, level: float) -> int | None:
     """The independent items with which a zone that errs at `rate` passes 80% of the time."""
-    power = at_most(errors_allowed(_ZONE_SIZES, max_error, level), _ZONE_SIZES, rate)
+    power = at_most(_errors_allowed_in_each(max_error, level), _ZONE_SIZES, rate)
     enough = _ZONE_SIZES[power >= POWER]
     return int(enough[0]) if rate < max_error and len(enough) else None
 
@@ -75,6 +77,11 @@ def diagnose(certificate: Certificate, labelled: int) -> tuple[Obstacle, Plan | 
         share = cases / labelled
         return Obstacle.FEW_CASES, Plan(math.ceil(perfect / share), share, 0) if cases else None
     return Obstacle.SATURATED if saturated else Obstacle.WEAK_JUDGE, None
+
+
+@lru_cache(maxsize=64)
+def _errors_allowed_in_each(max_error: float, level: float) -> NDArray[np.int64]:
+    return errors_allowed(_ZONE_SIZES, max_error, level)
 
 
 def _cheapest_plan(certificate: Certificate, labelled: int) -> Plan | None:

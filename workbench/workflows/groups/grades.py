@@ -50,7 +50,10 @@ def grade(on_each_criterion: Sequence[Judged]) -> Grades | None:
         human=_mean(human), reward=_mean(grader)
     )
     reward, groups = rank(items, outputs["human"], outputs["reward"])
-    each = {name: rank(items, human[name], grader[name])[0] for name in human.columns}
+    each = {
+        name: rank(items, human[name], grader[name])[0] if used[1:] else reward
+        for name in human.columns
+    }
     return Grades(used[0].judge, human, grader, outputs, reward, groups, each)
 
 

@@ -14,7 +14,8 @@ from workbench.store.runs import usage_by_judge
 from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.bias import check_bias
-from workbench.workflows.evidence import Evidence, read_evidence, read_judged
+from workbench.workflows.evidence import Evidence, judges_of, read_evidence, read_judged
+from workbench.workflows.grouping import has_groups
 from workbench.workflows.report.best_grader import BestGrader, best_grader
 from workbench.workflows.report.calibration import DEFAULT_EDGES
 from workbench.workflows.report.decision import JudgeRecord
@@ -60,6 +61,8 @@ def load_records(
 
 
 def load_least_biased(access: StudyAccess, criterion: str) -> LeastBiased | None:
+    if len({judge.name for judge in judges_of(access, criterion)}) < 2:
+        return None
     records = load_records(access, criterion, ())
     with access.read() as (session, study, _):
         lengths = provenance.output_lengths(session, study.id)
@@ -69,7 +72,7 @@ def load_least_biased(access: StudyAccess, criterion: str) -> LeastBiased | None
 
 
 def load_best_grader(access: StudyAccess) -> BestGrader | None:
-    rubric = current_rubric(access)
+    rubric = current_rubric(access) if has_groups(access) else []
     return best_grader(grades_of(load_records(access, each.name, ()) for each in rubric))
 
 
