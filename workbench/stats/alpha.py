@@ -41,9 +41,8 @@ def alpha(
     value = float(_alpha(adds @ np.bincount(cells, design.weights)[:, None], classes, ordinal)[0])
     if np.isnan(value):
         return Estimate.undefined(n, ONE_ANSWER)
-    rng = seeded()
-    prior = design.draw_prior(classes**2, rng).reshape(classes, classes, -1)
-    tables = adds @ design.draw_totals(cells, len(patterns), rng)
+    prior = design.draw_prior(classes**2).reshape(classes, classes, -1)
+    tables = adds @ design.draw_totals(cells, len(patterns), seeded())
     tables += (prior + prior.transpose(1, 0, 2)).reshape(tables.shape)
     return design.estimate(value, _alpha(tables, classes, ordinal))
 

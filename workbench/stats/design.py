@@ -1,7 +1,7 @@
 """How the items were sampled, which every interval has to respect."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
@@ -73,12 +73,15 @@ class Design:
             units = (rng.permutation(units.max() + 1) % _MAX_UNITS)[units]
         size = units.max() + 1
         tables = np.bincount(cells * size + units, self.weights, count * size)
-        return tables.reshape(count, size) @ _unit_weights()[:size]
+        return tables.reshape(count, size) @ _unit_weights(1 << int(size).bit_length())[:size]
 
-    def draw_prior(self, count: int, rng: np.random.Generator) -> Floats:
-        """Two items' worth of weight spread over the cells, so that an empty one can be drawn."""
+    def draw_prior(self, count: int, table: int = 0) -> Floats:
+        """Two items' worth of weight spread over the cells, so that an empty one can be drawn.
+
+        Draws for different values of `table` are independent.
+        """
         typical_weight = self.weights @ self.weights / len(self.weights)
-        return typical_weight * _gamma(np.full(count, 2 / count), rng)
+        return typical_weight * _prior(count, table)
 
     def estimate(self, value: float, draws: Floats, reason: str | None = None) -> Estimate:
         """The middle 95% of the draws, widened to hold the value, for a figure from -1 to 1."""
@@ -109,6 +112,11 @@ def _gamma(shapes: Floats, rng: np.random.Generator) -> Floats:
     return np.array([rng.standard_gamma(shape, DRAWS) for shape in shapes])
 
 
+@lru_cache(maxsize=8)
+def _prior(count: int, table: int) -> Floats:
+    return _gamma(np.full(count, 2 / count), np.random.default_rng([2, table]))
+
+
 @cache
-def _unit_weights() -> Floats:
-    return np.random.default_rng(1).standard_exponential((_MAX_UNITS, DRAWS))
+def _unit_weights(units: int) -> Floats:
+    return np.random.default_rng(1).standard_exponential((units, DRAWS))

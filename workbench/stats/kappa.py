@@ -51,8 +51,7 @@ def kappa(
         return Estimate.undefined(n, ONE_ANSWER)
     square = table.reshape(classes, classes)
     constant = 1 in (np.count_nonzero(square.sum(axis=0)), np.count_nonzero(square.sum(axis=1)))
-    rng = seeded()
-    tables = design.draw_totals(cells, classes**2, rng) + design.draw_prior(classes**2, rng)
+    tables = design.draw_totals(cells, classes**2, seeded()) + design.draw_prior(classes**2)
     draws = _kappa(tables, distance)
     return design.estimate(0.0, draws, ONE_CONSTANT) if constant else design.estimate(value, draws)
 
@@ -78,10 +77,10 @@ def kappa_difference(
     )
     by_human, *by_judge = np.unravel_index(seen, (classes,) * 3)
     kappas = []
-    for judge in by_judge:
+    for table, judge in enumerate(by_judge):
         tables = np.zeros((classes**2, totals.shape[1]))
         np.add.at(tables, _cells(by_human, judge, classes), totals)
-        tables[:, 1:] += design.draw_prior(classes**2, rng)
+        tables[:, 1:] += design.draw_prior(classes**2, table)
         kappas.append(_kappa(tables, _distance(classes, None)))
     difference = kappas[0] - kappas[1]
     if np.isnan(difference[0]):

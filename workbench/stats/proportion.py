@@ -71,6 +71,6 @@ def share_difference(
     if not n:
         return Estimate.undefined(0, "There are no shared items to compare on.")
     design, rng = Design.of(n, weights, groups), seeded()
-    lost, same, gained = design.draw_totals(change + 1, 3, rng) + design.draw_prior(3, rng)
+    lost, same, gained = design.draw_totals(change + 1, 3, rng) + design.draw_prior(3)
     value = float(np.average(change, weights=design.weights))
     return design.estimate(value, (gained - lost) / (lost + same + gained))

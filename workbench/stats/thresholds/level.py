@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import betainc, gammaln
 
 MAX_CANDIDATES = 200
-_BISECTIONS = 22
+# Enough to come within a twentieth of a percent of the level, from the safe side.
+_BISECTIONS = 14
 _NEGLIGIBLE = 1e-18
 
 
