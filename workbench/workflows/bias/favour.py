@@ -51,7 +51,8 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
             f"{LEAST_PER_SIDE} of each, for different prompts, that people rated alike.",
             labelled,
         )
-    effect = Estimate(like_for_like.value, like_for_like.low, like_for_like.high, labelled)
+    low, high = max(like_for_like.low or 0, -1), min(like_for_like.high or 0, 1)
+    effect = Estimate(like_for_like.value, low, high, labelled)
     excess = contrast(rows["judge"] - rows["human"], rows["marked"], **design)
     people = contrast(rows["human"], rows["marked"], **design)
     way = direction(effect)

@@ -116,8 +116,10 @@ def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
     sentence = f"Of {counted(len(standings), 'judge')}, {best.judge} is swayed the least, " + (
         f"though it has a bias on {found}." if found else "and shows no clear bias."
     )
+    if all(standing.found for standing in standings):
+        sentence = f"Every judge has a bias. {best.judge} is swayed the least, by {found}."
     close = [s.judge for s in others if _largest(s, checks).least <= _largest(best, checks).most]
     if not close:
-        return f"{sentence} Every other judge is clearly swayed more."
+        return f"{sentence} Any other is clearly swayed more."
     rivals = " or ".join(close) if len(close) <= _MOST_NAMED else f"{len(close)} others"
     return f"{sentence} These items cannot tell it apart from {rivals}."

@@ -209,12 +209,14 @@ def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
 
 
 def comparison_table(comparison: Comparison, criterion: Criterion) -> Table:
-    has_scorer = any(standing.accuracy.value is None for standing in comparison.standings)
+    gives_labels = [standing.accuracy.value is not None for standing in comparison.standings]
+    has_labeller, has_scorer = any(gives_labels), not all(gives_labels)
+    has_gaps = any(s.accuracy_difference or s.automated_difference for s in comparison.standings)
     rows = [
         {
             "Judge": standing.judge,
-            "Same answer": _share(standing.accuracy),
-            "Kappa": Figure(standing.kappa),
+            "Same answer": _share(standing.accuracy if has_labeller else None),
+            "Kappa": Figure(standing.kappa if has_labeller else None),
             "Ranking": _share(standing.auroc if has_scorer else None),
             "Automated": _share(standing.automated) if standing.automated.value else "Nothing",
             "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
@@ -233,7 +235,7 @@ def comparison_table(comparison: Comparison, criterion: Criterion) -> Table:
         ORDER_TIES if criterion.kind is Kind.PAIRWISE else "",
         "Ranking is how often it puts a passing output above a failing one (AUROC)." * has_scorer,
         f"Each gap is the judge less {comparison.reference} on the same items, in percentage "
-        "points or kappa. A gap whose interval holds 0 may be chance.",
+        "points or kappa. A gap whose interval holds 0 may be chance." * has_gaps,
         f"Automated is the share decided alone with at most {percent(comparison.max_error)} error, "
         f"certified at {percent(DEFAULT_CONFIDENCE)} confidence.",
         f"Left out: {left_out} that not every judge answered." if comparison.left_out else "",

@@ -15,7 +15,8 @@ def why_not_certified(side: SideEvidence, terms: Terms, labelled: int) -> str:
     """Whether it takes more labels or a better judge, and which looser limit would do."""
     certificate = side.certificate
     if not len(certificate.candidates):
-        return f"The judge gave no labelled {terms.unit} a value on this side."
+        never = "named a winner in" if terms.unit == "pair" else "gave a value on this side to"
+        return f"It needs a better judge: this one {never} no labelled {terms.unit}."
     obstacle, plan = diagnose(certificate, labelled)
     advice = _remedy(side, terms, obstacle, plan, labelled)
     if looser := side.looser:

@@ -48,7 +48,8 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         with column:
             st.subheader(zone.title())
             description = f"The error at each {zone} threshold, with the certified ones marked."
-            plot(error_chart(analysis, zone, control.value), description, key=f"{zone}_chart")
+            if len(analysis.sides[zone].certificate.candidates):
+                plot(error_chart(analysis, zone, control.value), description, key=f"{zone}_chart")
             control.show()
         # With no rule to state, the page opens with what it would take to get one.
         with column if choice.policy.decides else summary:
