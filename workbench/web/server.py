@@ -1,5 +1,7 @@
 """Starting the app."""
 
+import ctypes
+import platform
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -16,6 +18,7 @@ from workbench.web.downloads import download_route
 from workbench.web.sign_in import LeadOnlyFiles, join_route
 from workbench.workflows.access import Caller
 
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
 _CONFIG: dict[str, Any] = {
     "browser.gatherUsageStats": False,
     # The built-in CSV export would let a spreadsheet run a user's text as a formula.
@@ -40,6 +43,7 @@ _CONFIG: dict[str, Any] = {
 def serve(owner: Caller, host: str, port: int, on_ready: Callable[[], None]) -> None:
     """Serve until stopped. `on_ready` is called once the app is about to take requests."""
     _check_address(host, port)
+    _share_one_heap()
 
     # A callable entry point, because a script beside `pages/` would expose them all by URL.
     def entry_point() -> None:
@@ -69,3 +73,9 @@ def _check_address(host: str, port: int) -> None:
             f"Cannot listen on {host} port {port}: {error.strerror}. "
             "Choose another --port or --host."
         ) from error
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, which fragment and grow over a day of labelling."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
