@@ -81,6 +81,17 @@ def test_a_score_on_an_unknown_scale_is_not_blended(access):
     assert {verdict.status for verdict in verdicts} == {Status.ERROR}
 
 
+@pytest.mark.parametrize("arrives_late", [False, True])
+def test_one_out_of_ten_is_not_blended_as_full_marks(access, arrives_late):
+    add_verdicts(access, "reward", [Verdict("figure", "grounded", score=9)])
+    if arrives_late:
+        blend(access, preset="rouge_l", judge="reward")
+    add_verdicts(access, "reward", [Verdict("words", "grounded", score=1)])
+    _, verdicts = blend(access, preset="rouge_l", judge="reward")
+    assert [(v.status, v.score) for v in verdicts] == [(Status.ERROR, None)] * 2
+    assert all("as scores from 0 to 1" in verdict.rationale for verdict in verdicts)
+
+
 def test_a_blend_needs_its_judge_and_a_study(access):
     with pytest.raises(WorkbenchError, match='no judge "grader"'):
         blend(access, preset="rouge_l", judge="grader")

@@ -1,6 +1,6 @@
 """A weighted mean of other judges' scores, from their stored verdicts and from rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -57,11 +57,11 @@ class BlendJudge(Judge):
             raise WorkbenchError("The blend names one judge twice.")
         return self.model_copy(update={"weights": weights})
 
-    def reading(self, verdicts: Mapping[str, Iterable[Verdict]]) -> "BlendJudge":
+    def reading(self, verdicts: Mapping[str, Collection[Verdict]]) -> "BlendJudge":
         """Ready to run, given the verdicts of each of its `sources`."""
         ready = self.model_copy()
         ready._stored = {
-            source: {verdict.slot: verdict for verdict in verdicts[source]}
+            source: {verdict.slot: verdict for verdict in _without_other_scales(verdicts[source])}
             for source in self.sources
         }
         return ready
@@ -105,6 +105,12 @@ class BlendJudge(Judge):
         return parts
 
 
+def _without_other_scales(verdicts: Collection[Verdict]) -> Iterable[Verdict]:
+    """One score outside 0 to 1 shows that the judge's 1 may be 1 out of 10, and not full marks."""
+    other = {v.criterion for v in verdicts if v.score is not None and not 0 <= v.score <= 1}
+    return (replace(v, score=None) if v.criterion in other else v for v in verdicts)
+
+
 def _blended(criterion: Criterion, parts: list[tuple[str, float, Verdict]]) -> dict[str, Any]:
     """A rule with nothing to check drops out. Any other missing answer leaves no score."""
     counted = [part for part in parts if part[2].details.get("applies", True)]
@@ -131,8 +137,11 @@ def _share(criterion: Criterion, name: str, verdict: Verdict) -> float:
     if verdict.probability is not None:
         is_reversed = criterion.kind is Kind.BINARY and criterion.passing == ("no",)
         return 1 - verdict.probability if is_reversed else verdict.probability
-    if verdict.score is not None and 0 <= verdict.score <= 1:
+    if verdict.score is not None:
         return verdict.score
     if verdict.label is not None and criterion.passing:
         return float(verdict.label in criterion.passing)
-    raise NoVerdictError(f"The verdict of {name} cannot be put on a scale from 0 to 1.")
+    raise NoVerdictError(
+        f"The verdicts of {name} are not on a scale from 0 to 1. Import them as levels of a scale, "
+        "or as scores from 0 to 1."
+    )

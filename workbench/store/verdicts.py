@@ -98,6 +98,16 @@ def verdicts_on(
     return found
 
 
+def item_scored_beyond_unit(session: Session, judge_id: int, criterion_id: int) -> list[int]:
+    """The row id of one item whose score is outside 0 to 1, if there is any."""
+    query = select_columns(VERDICT.c.item_id).where(
+        VERDICT.c.judge_id == judge_id,
+        VERDICT.c.criterion_id == criterion_id,
+        ~VERDICT.c.score.between(0, 1),
+    )
+    return list(session.scalars(query.limit(1)))
+
+
 def iter_verdicts(
     session: Session, judge_id: int, criteria: Mapping[int, Criterion]
 ) -> Iterator[tuple[int, Verdict]]:

@@ -1,10 +1,12 @@
 """Giving a blend the stored verdicts that it is made of."""
 
 from collections.abc import Collection, Mapping
+from itertools import chain, product
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import pick_judge
 from workbench.domain.rubric import Criterion
+from workbench.domain.verdict import Verdict
 from workbench.judges.blend import BlendJudge
 from workbench.store import runs, verdicts
 from workbench.workflows.access import StudyAccess, Transaction
@@ -37,15 +39,11 @@ def with_stored_verdicts(
 ) -> BlendJudge:
     with access.read() as (session, study, _):
         known = verdicts.all_judges(session, study.id)
-        stored = {
-            source: [
-                verdict
-                for criterion_id in criterion_ids
-                for on_item in verdicts.verdicts_on(
-                    session, pick_judge(known, source).id, criterion_id, row_ids
-                ).values()
-                for verdict in on_item
-            ]
-            for source in blend.sources
-        }
+        stored: dict[str, list[Verdict]] = {source: [] for source in blend.sources}
+        for source, criterion_id in product(blend.sources, criterion_ids):
+            judge_id = pick_judge(known, source).id
+            # These items alone may not show that the judge scores on another scale.
+            beyond = verdicts.item_scored_beyond_unit(session, judge_id, criterion_id)
+            found = verdicts.verdicts_on(session, judge_id, criterion_id, {*row_ids, *beyond})
+            stored[source] += chain.from_iterable(found.values())
     return blend.reading(stored)
