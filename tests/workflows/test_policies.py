@@ -64,6 +64,12 @@ def test_policies_are_appended_unrounded_and_count_the_looks_before_them(study):
     )
 
 
+def test_a_saved_policy_says_when_its_thresholds_overlap(study):
+    policy = choose(analysis(study), 0.1, None).policy
+    save_policy(study, replace(policy, reject=replace(policy.reject, threshold=0.5)))
+    assert "a value that both claim is reviewed" in saved_policies(study)[0].summary()
+
+
 def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
     policy = save_policy(study, recommend(analysis(study)).policy)
     assert saved_policies(study)[0].stale is None

@@ -16,7 +16,7 @@ def rule(analysis: Analysis, policy: Policy, zones: dict[Zone, ZoneFigures]) -> 
         state = "certified" if len(analysis.advice) == len(analysis.sides) else "set"
         unit = terms_for(Zone.ACCEPT, analysis.criterion).unit
         return f"No threshold is {state}. Review every {unit}."
-    overlap = _overlap(policy)
+    overlap = overlap_of(policy)
     edges = {zone: policy.side(zone).threshold for zone in analysis.sides}
     if overlap:
         edges = {Zone.ACCEPT: overlap[1], Zone.REJECT: overlap[0]}
@@ -43,7 +43,7 @@ def consequences(
 
 
 def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
-    overlap = _overlap(policy)
+    overlap = overlap_of(policy)
     if overlap is None:
         return []
     accept, reject = analysis.sides[Zone.ACCEPT], analysis.sides[Zone.REJECT]
@@ -58,7 +58,7 @@ def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
     return [warning]
 
 
-def _overlap(policy: Policy) -> tuple[float, float] | None:
+def overlap_of(policy: Policy) -> tuple[float, float] | None:
     accept, reject = policy.accept.threshold, policy.reject.threshold
     return None if accept is None or reject is None or accept > reject else (accept, reject)
 
@@ -71,7 +71,7 @@ def _side_rule(
         analysis.sides[zone],
         terms_for(zone, analysis.criterion),
     )
-    trimmed = _overlap(policy) is not None
+    trimmed = overlap_of(policy) is not None
     other = Zone.REJECT if zone is Zone.ACCEPT else Zone.ACCEPT
     written = analysis.sides[other if trimmed else zone].written(edge)
     order = instruction(zone, written, analysis.criterion, analysis.basis, beyond=trimmed)
