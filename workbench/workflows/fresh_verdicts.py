@@ -100,7 +100,10 @@ def runs_in_file(
     entries = read_verdicts(source, name, rubric, choices=Choices(defaults={"judge": unnamed}))
     runs = by_judge((entry for entry in entries if entry.verdict.item_id in wanted), rubric)
     if not runs:
-        raise WorkbenchError(f"{name} has no verdict on any of these items. Check its item ids.")
+        example = "".join(f' One of them has the id "{item.id}".' for item in items[:1])
+        raise WorkbenchError(
+            f"{name} has no verdict on any of these items. Check its item ids.{example}"
+        )
     return runs
 
 

@@ -94,7 +94,7 @@ class Cursor:
             )
             column = next(path for each, path in self.part.columns.items() if each != "item_id")
             return f"Say which criterion {quote(column)} answers (--map {who}:CRITERION=COLUMN)."
-        fix = f"Choose it (--map {role}=COLUMN)"
+        fix = f'Head it "{role}", or choose it on import (--map {role}=COLUMN)'
         if role in ("annotator", "judge", "criterion"):
             fix += f", or give one name for the whole file (--set {role}=NAME)"
         if role == "annotator":

@@ -57,7 +57,10 @@ def show_ci_command(set_id: int) -> None:
     if judge.definition:
         text.prose("Commit these two files, and run this on every change to the judge file.")
     else:
-        text.prose("Commit this file. On every change, write the judge's verdicts, and run this.")
+        text.prose(
+            "Commit this file. On every change, write the judge's verdicts, and run this. The "
+            "verdicts exported from Data show the columns and item ids to use."
+        )
     with st.container(horizontal=True):
         download_button(FILE_NAME, FILE_NAME, partial(stored.set_file, visit.access(), set_id))
         if judge.definition:
