@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from tests.support.browser import choose, fill, go_to, press, settled
 from tests.support.judge_server import JudgeServer, completion, system_one
-from tests.support.studies import make_study, numbered_items
+from tests.support.studies import add_verdicts, make_study, numbered_items
 from workbench.domain.item import Item
+from workbench.domain.verdict import Verdict
 
 KEY = "sk-made-up-for-this-test"
 
@@ -65,6 +66,28 @@ def test_a_run_is_tried_outlives_its_tab_and_is_cancelled_and_resumed(sqlite_own
     assert not any("Authorization" in request.headers for request in judge.received)
     link = page.get_by_role("link", name="Judge file").evaluate("link => link.href")
     assert tomllib.loads(page.request.get(link).text())["base_url"] == judge.url
+
+
+def test_a_blend_asks_for_a_scores_range_and_recalls_the_locale(sqlite_owner, open_judges):
+    items = [Item(f"i{n}", output=f"São {n},5 kg.", reference="São 2,5 kg.") for n in range(1, 9)]
+    access = make_study(sqlite_owner, study_items=items)
+    scores = [Verdict(f"i{n}", "grounded", score=n + 0.5) for n in range(1, 9)]
+    add_verdicts(access, "reward", scores)
+    page = open_judges()
+    press(page, "Add a judge")
+    choose(page, "How numbers are written", "Portuguese (Brazil): 1.234.567,8")
+    press(page, "Run the judge")
+    expect(page.get_by_text("2 judges have answered")).to_be_visible()
+
+    press(page, "Add a judge")
+    choose(page, "Kind of judge", "Blend")
+    choose(page, "Weights", "50% a judge, 50% numbers")
+    fill(page, "Highest possible score", "5")
+    expect(page.get_by_text("from 1.5 to 8.5, so its range must hold both")).to_be_visible()
+    fill(page, "Highest possible score", "10")
+    press(page, "Run the judge")
+    expect(page.get_by_text("It blends reward (scored 1 to 10) with Numbers.")).to_be_visible()
+    expect(page.get_by_text("8 verdicts: 8 answered.")).to_be_visible()
 
 
 def test_the_form_warns_copies_blends_and_refuses_unsafe_files(sqlite_owner, open_judges, tmp_path):

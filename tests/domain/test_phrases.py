@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import percent, with_interval
+from workbench.domain.phrases import in_words, percent, with_interval
 
 
 @pytest.mark.parametrize(
@@ -10,6 +10,10 @@ from workbench.domain.phrases import percent, with_interval
 )
 def test_a_percentage_is_never_rounded_to_none_or_all(share, written):
     assert percent(share) == written
+
+
+def test_a_list_has_one_conjunction():
+    assert [in_words("abc"[:n], "or") for n in range(4)] == ["", "a", "a or b", "a, b or c"]
 
 
 def test_an_estimate_is_written_with_its_interval_or_as_undefined():

@@ -46,7 +46,11 @@ def go_to(page, title):
 
 def choose(page, label, option):
     """Pick from a select box."""
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    # A scroll closes the list, and its event arrives a frame late.
+    box.scroll_into_view_if_needed()
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settled(page)
 

@@ -9,6 +9,7 @@ from workbench.domain.verdict import Status, Verdict
 from workbench.judges.kinds import parse_judge
 from workbench.store import criteria
 from workbench.store.verdicts import iter_verdicts
+from workbench.workflows.judging.blends import scores_to_rescale
 from workbench.workflows.judging.run import run_judge
 
 ITEMS = [
@@ -89,7 +90,35 @@ def test_one_out_of_ten_is_not_blended_as_full_marks(access, arrives_late):
     add_verdicts(access, "reward", [Verdict("words", "grounded", score=1)])
     _, verdicts = blend(access, preset="rouge_l", judge="reward")
     assert [(v.status, v.score) for v in verdicts] == [(Status.ERROR, None)] * 2
-    assert all("as scores from 0 to 1" in verdict.rationale for verdict in verdicts)
+    assert all("ranges, in a judge file" in verdict.rationale for verdict in verdicts)
+
+
+def test_a_declared_range_puts_scores_between_0_and_1(access):
+    scores = [Verdict("figure", "grounded", score=9), Verdict("words", "grounded", score=1)]
+    add_verdicts(access, "reward", scores)
+    assert scores_to_rescale(access, "reward") == (1, 9)
+    first, verdicts = blend(access, preset="rouge_l", judge="reward", ranges={"reward": [-1, 9]})
+    assert [v.score for v in verdicts] == pytest.approx([0.7 + 0.3 * 0.25, 0.7 * 0.2 + 0.3])
+    assert blend(access, **first.definition)[0] == first
+    assert scores_to_rescale(access, "mix") is None
+
+    other, verdicts = blend(access, preset="rouge_l", judge="reward", ranges={"reward": [0, 5]})
+    assert other.version != first.version
+    assert [(v.status, v.score) for v in verdicts] == [(Status.ERROR, None)] * 2
+
+
+@pytest.mark.parametrize(
+    ("ranges", "message"),
+    [
+        ({"other": [0, 10]}, "not one of the blended judges"),
+        ({"reward": [10, 0]}, "must be below its highest"),
+        ({"reward": [3, 3]}, "must be below its highest"),
+        ({"reward": 10}, "ranges"),
+    ],
+)
+def test_an_unusable_range_is_refused(access, ranges, message):
+    with pytest.raises(WorkbenchError, match=message):
+        blend(access, preset="rouge_l", judge="reward", ranges=ranges)
 
 
 def test_a_blend_needs_its_judge_and_a_study(access):

@@ -1,6 +1,6 @@
 """Numbers as they are written in sentences, the same in the app, the terminal and files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
 from workbench.domain.estimate import Estimate
@@ -9,6 +9,12 @@ from workbench.domain.estimate import Estimate
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """As in "1 item" and "1,490 items"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def in_words(parts: Iterable[str], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
+    listed = list(parts)
+    return f" {conjunction} ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
 
 
 def percent(share: float) -> str:

@@ -1,5 +1,6 @@
 """A weighted mean of other judges' scores, from their stored verdicts and from rules."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -29,6 +30,8 @@ class BlendJudge(Judge):
     preset: Literal["rouge_l", "numbers"] | None = None
     judge: str | None = None
     locale: LocaleName | None = None
+    ranges: dict[str, tuple[float, float]] | None = Field(None, min_length=1)
+    """The lowest and highest possible score, for each judge that does not score from 0 to 1."""
 
     criterion_kinds = Rule.criterion_kinds
     _stored: dict[str, dict[Slot, Verdict]] | None = PrivateAttr(None)
@@ -41,6 +44,15 @@ class BlendJudge(Judge):
             raise ValueError("the numbers preset needs a locale, and nothing else takes one")
         return self
 
+    @model_validator(mode="after")
+    def _usable_ranges(self) -> Self:
+        for source, (lowest, highest) in (self.ranges or {}).items():
+            if source not in self.sources:
+                raise ValueError(f'ranges names "{source}", which is not one of the blended judges')
+            if not 0 < highest - lowest < math.inf:
+                raise ValueError(f'the lowest score of "{source}" must be below its highest')
+        return self
+
     @property
     def sources(self) -> dict[str, float]:
         """The weight of each judge whose stored verdicts are used."""
@@ -50,18 +62,19 @@ class BlendJudge(Judge):
 
     def pinned(self, references: Mapping[str, str]) -> "BlendJudge":
         """With each source named as `NAME@VERSION`, so that this version follows theirs."""
+        ranges = self.ranges and {references[source]: ends for source, ends in self.ranges.items()}
         if self.judge:
-            return self.model_copy(update={"judge": references[self.judge]})
+            return self.model_copy(update={"judge": references[self.judge], "ranges": ranges})
         weights = {references[source]: weight for source, weight in self.sources.items()}
         if len(weights) < len(self.sources):
             raise WorkbenchError("The blend names one judge twice.")
-        return self.model_copy(update={"weights": weights})
+        return self.model_copy(update={"weights": weights, "ranges": ranges})
 
     def reading(self, verdicts: Mapping[str, Collection[Verdict]]) -> "BlendJudge":
         """Ready to run, given the verdicts of each of its `sources`."""
-        ready = self.model_copy()
+        ready, ranges = self.model_copy(), self.ranges or {}
         ready._stored = {
-            source: {verdict.slot: verdict for verdict in _without_other_scales(verdicts[source])}
+            source: {v.slot: v for v in _rescaled(verdicts[source], *ranges.get(source, (0, 1)))}
             for source in self.sources
         }
         return ready
@@ -105,10 +118,15 @@ class BlendJudge(Judge):
         return parts
 
 
-def _without_other_scales(verdicts: Collection[Verdict]) -> Iterable[Verdict]:
-    """One score outside 0 to 1 shows that the judge's 1 may be 1 out of 10, and not full marks."""
-    other = {v.criterion for v in verdicts if v.score is not None and not 0 <= v.score <= 1}
-    return (replace(v, score=None) if v.criterion in other else v for v in verdicts)
+def _rescaled(verdicts: Collection[Verdict], lowest: float, highest: float) -> Iterable[Verdict]:
+    """One score out of range shows that the range is wrong: a 1 may be 1 out of 10."""
+    scored = [(v.criterion, v.score) for v in verdicts if v.score is not None]
+    wrong = {criterion for criterion, score in scored if not lowest <= score <= highest}
+    for verdict in verdicts:
+        if verdict.score is None or verdict.criterion in wrong:
+            yield replace(verdict, score=None)
+        else:
+            yield replace(verdict, score=(verdict.score - lowest) / (highest - lowest))
 
 
 def _blended(criterion: Criterion, parts: list[tuple[str, float, Verdict]]) -> dict[str, Any]:
@@ -142,6 +160,6 @@ def _share(criterion: Criterion, name: str, verdict: Verdict) -> float:
     if verdict.label is not None and criterion.passing:
         return float(verdict.label in criterion.passing)
     raise NoVerdictError(
-        f"The verdicts of {name} are not on a scale from 0 to 1. Import them as levels of a scale, "
-        "or as scores from 0 to 1."
+        f"The verdicts of {name} cannot be put on a scale from 0 to 1. If they are scores, give "
+        "the blend the lowest and highest that it can give (ranges, in a judge file)."
     )

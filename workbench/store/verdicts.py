@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Row, exists
+from sqlalchemy import Row, exists, func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
@@ -98,12 +98,23 @@ def verdicts_on(
     return found
 
 
-def item_scored_beyond_unit(session: Session, judge_id: int, criterion_id: int) -> list[int]:
-    """The row id of one item whose score is outside 0 to 1, if there is any."""
+def score_span(session: Session, judge_id: int) -> tuple[float, float] | None:
+    """The lowest and highest score among the verdicts that have no level or probability."""
+    query = select_columns(func.min(VERDICT.c.score), func.max(VERDICT.c.score)).where(
+        VERDICT.c.judge_id == judge_id, VERDICT.c.level.is_(None), VERDICT.c.probability.is_(None)
+    )
+    lowest, highest = session.connection().execute(query).one()
+    return None if lowest is None else (lowest, highest)
+
+
+def item_scored_outside(
+    session: Session, judge_id: int, criterion_id: int, ends: tuple[float, float]
+) -> list[int]:
+    """The row id of one item whose score is outside these ends, if there is any."""
     query = select_columns(VERDICT.c.item_id).where(
         VERDICT.c.judge_id == judge_id,
         VERDICT.c.criterion_id == criterion_id,
-        ~VERDICT.c.score.between(0, 1),
+        ~VERDICT.c.score.between(*ends),
     )
     return list(session.scalars(query.limit(1)))
 

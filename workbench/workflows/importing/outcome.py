@@ -1,10 +1,9 @@
 """What an import did."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from workbench.domain.phrases import counted
+from workbench.domain.phrases import counted, in_words
 from workbench.formats.roles import Holds
 
 
@@ -30,7 +29,3 @@ class Imported:
 def listed(counts: Counter[Holds]) -> str:
     """As in "40 items, 80 labels and 1 verdict"."""
     return in_words([counted(counts[kind], kind[:-1]) for kind in Holds if counts[kind]])
-
-
-def in_words(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -5,6 +5,7 @@ from itertools import chain, product
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import pick_judge
+from workbench.domain.phrases import in_words
 from workbench.domain.rubric import Criterion
 from workbench.domain.verdict import Verdict
 from workbench.judges.blend import BlendJudge
@@ -27,11 +28,19 @@ def pin_sources(
     ]
     if not shared:
         raise WorkbenchError(
-            f"No criterion for single outputs has verdicts from {' and '.join(sources)} as it is "
+            f"No criterion for single outputs has verdicts from {in_words(sources)} as it is "
             "worded now. Run them first."
         )
     pinned = blend.pinned({name: source.reference for name, source in sources.items()})
     return pinned.model_copy(update={"criteria": blend.criteria or shared})
+
+
+def scores_to_rescale(access: StudyAccess, source: str) -> tuple[float, float] | None:
+    """The judge's lowest and highest score, if a blend must be told its range."""
+    with access.read() as (session, study, _):
+        judge = pick_judge(verdicts.all_judges(session, study.id), source)
+        span = verdicts.score_span(session, judge.id)
+    return span if span and (span[0] < 0 or span[1] > 1) else None
 
 
 def with_stored_verdicts(
@@ -43,7 +52,8 @@ def with_stored_verdicts(
         for source, criterion_id in product(blend.sources, criterion_ids):
             judge_id = pick_judge(known, source).id
             # These items alone may not show that the judge scores on another scale.
-            beyond = verdicts.item_scored_beyond_unit(session, judge_id, criterion_id)
+            ends = (blend.ranges or {}).get(source, (0, 1))
+            beyond = verdicts.item_scored_outside(session, judge_id, criterion_id, ends)
             found = verdicts.verdicts_on(session, judge_id, criterion_id, {*row_ids, *beyond})
             stored[source] += chain.from_iterable(found.values())
     return blend.reading(stored)

@@ -52,8 +52,10 @@ class Forecast:
         kept = f" It keeps the {self.saved:,} already saved." if self.saved else ""
         is_capped = self.max_calls is not None and self.max_calls < self.calls
         cap = f" Its cap stops it after {self.max_calls:,}." if is_capped else ""
-        how = f"will take {calls}" if self.calls else "will call no server"
-        return f"The run {how} for {counted(self.verdicts, 'verdict')}.{cap}{kept}"
+        verdicts = counted(self.verdicts, "verdict")
+        if not self.calls:
+            return f"The run will work out {verdicts} on this machine, at no cost.{kept}"
+        return f"The run will take {calls} for {verdicts}.{cap}{kept}"
 
 
 def profile_study(access: StudyAccess) -> Profile | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.phrases import in_words
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout, first_guess, lay_out
 from workbench.formats.records.drafts import draft_criterion
@@ -21,7 +22,6 @@ from workbench.web.views.data.columns import confirm_columns, show_preview
 from workbench.web.views.data.problems import explain_words, show_problems, without_options
 from workbench.workflows.contents import count_contents
 from workbench.workflows.importing import import_parts
-from workbench.workflows.importing.outcome import in_words
 
 _UPLOAD, _IMPORTED, _ROUND = "upload", "upload_outcome", "upload_round"
 _EVERY_SHEET = "(whichever fit)"

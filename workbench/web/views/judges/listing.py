@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.phrases import in_words
 from workbench.domain.run import Run, RunState
 from workbench.domain.verdict import Status
 from workbench.formats.settings import write_settings
@@ -84,10 +85,14 @@ def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
 
 
 def _recipe(blend: Mapping[str, Any]) -> str:
+    def named(source: str) -> str:
+        ends = blend.get("ranges", {}).get(source)
+        return source.partition("@")[0] + (f" (scored {ends[0]:g} to {ends[1]:g})" if ends else "")
+
     if preset := blend.get("preset"):
-        return f"It blends {blend['judge'].partition('@')[0]} with {form.kind_title(preset)}."
-    parts = [f"{name.partition('@')[0]} × {weight:g}" for name, weight in blend["weights"].items()]
-    return f"It blends {' and '.join(parts)}."
+        return f"It blends {named(blend['judge'])} with {form.kind_title(preset)}."
+    parts = [f"{named(source)} × {weight:g}" for source, weight in blend["weights"].items()]
+    return f"It blends {in_words(parts)}."
 
 
 def _row(standing: Standing) -> dict[str, object]:
