@@ -80,13 +80,14 @@ def test_one_sheet_leads_to_a_report_and_can_be_taken_away(sqlite_owner, server,
 
 def test_a_teams_own_headers_and_a_sheet_of_labels_alone(sqlite_owner, server, visit, tmp_path):
     access = make_study(sqlite_owner)
-    outputs = [f"{n},When does shop {n // 2} open?,It opens at {n}." for n in range(6)]
+    outputs = [f"{n},When does shop {n // 2} open?,It opens at {n}.,0.{n}5" for n in range(6)]
+    header = "Ticket #,User question,Reply,Judge probability"
     labels = [f"{n},yes,{'no' if n else ''}" for n in range(6)]
-    (tmp_path / "outputs.csv").write_text("\n".join(["Ticket #,User question,Bot reply", *outputs]))
+    (tmp_path / "outputs.csv").write_text("\n".join([header, *outputs]))
     (tmp_path / "labels.csv").write_text("\n".join(["Ticket #,Morning,Evening", *labels]))
     page = visit(server.lead_link)
     go_to(page, "Data")
-    assert upload(page, tmp_path / "outputs.csv") == "Imported 6 items."
+    assert upload(page, tmp_path / "outputs.csv") == "Imported 6 items and 6 verdicts."
     press(page, "Group them by prompt")
     expect(page.get_by_text("Made 3 groups.")).to_be_visible()
     assert upload(page, tmp_path / "labels.csv") == "Imported 11 labels."

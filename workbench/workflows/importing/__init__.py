@@ -9,6 +9,7 @@ from sqlmodel import Session
 from workbench.domain.errors import WorkbenchError
 from workbench.formats.layout import Layout, lay_out
 from workbench.formats.quoting import quote
+from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.labels import label_rows
 from workbench.formats.records.mapping import Choices, Part
 from workbench.formats.records.problems import Problems
@@ -118,6 +119,12 @@ def _how_it_was_read(layout: Layout) -> list[str]:
             if column in layout.answers or (not part.is_wide and column != role)
         ]
         notes += [f"Read {', '.join(pairs)}."] if pairs else []
+    first = layout.parts[0]
+    if first.holds is Holds.ITEMS and first.columns.get("id", GIVEN_ID) == GIVEN_ID:
+        notes.append(
+            "No column was read as the id, so each item has one made from its text. If other "
+            "files use ids of your own, import it into a new study with --map id=COLUMN."
+        )
     if layout.others:
         notes.append(f"The file also holds {' and '.join(layout.others)}: see `import all`.")
     if layout.unclaimed:

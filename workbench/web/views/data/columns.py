@@ -14,11 +14,15 @@ from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.mapping import Choices, Part
 from workbench.formats.roles import ROLES, Holds, fold
 from workbench.formats.spreadsheet import cell_text
-from workbench.web import visit
+from workbench.web import text, visit
 from workbench.web.views.data.answers import GIVES_TITLES, pick_answers
 from workbench.workflows.contents import count_contents
 
 _NONE = "(none)"
+_NO_ID = (
+    "With no Id column, each item gets an id made from its text. If labels or verdicts will come "
+    "in another file, as they may for a check in CI, choose the column that they will refer to."
+)
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 5, 40, 200
 _SINGLE, _PAIR = ("output", "system"), ("output_a", "output_b", "system_a", "system_b")
 _RARE = {"final", "blind", "criterion_version", "labelled_at", "judge_version"}
@@ -48,6 +52,8 @@ def confirm_columns(
         part = replace(part, is_wide=True, columns=ids)
     roles = ("item_id",) if part.is_wide else ROLES[part.holds]
     columns = _pick_roles(part if guess.source else _with_hints(guess, part, roles), roles, key)
+    if columns.get("id") == "":
+        text.aside(_NO_ID)
     if guess.source:
         # An adapter has settled the rest, in columns that the file itself may not have.
         columns = {role: c for role, c in columns.items() if c != part.columns.get(role, "")}
@@ -83,7 +89,8 @@ def _with_hints(guess: Layout, part: Part, roles: Sequence[str]) -> Part:
         *(c for p in guess.parts for c in p.columns.values()),
     }
     is_pair = part.has("output_a") or part.has("output_b")
-    unfilled = {r for r in roles if not part.has(r) and r not in part.ambiguous}
+    filled = {*part.ambiguous, *(role for role, c in part.columns.items() if c != GIVEN_ID)}
+    unfilled = set(roles) - filled
     free = [column for column in part.table.columns if column not in taken]
     hints = likely_columns(part.table, unfilled - {"output"} if is_pair else unfilled, free)
     return replace(part, columns={**part.columns, **hints})
