@@ -11,7 +11,14 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion
 from workbench.workflows.evidence import gather_evidence, load_judged, with_judge
-from workbench.workflows.thresholds import History, analyse, choose, obstacle_to, recommend
+from workbench.workflows.thresholds import (
+    History,
+    analyse,
+    choose,
+    obstacle_to,
+    recommend,
+    recommended_apart,
+)
 from workbench.workflows.thresholds.planner import plan
 
 
@@ -63,7 +70,7 @@ def test_an_uncertified_threshold_is_marked_and_points_to_the_recommended_one():
     assert "(not certified)" in choice.rule
     assert "confidence" not in choice.rule
     assert "18% on 150 items" in choice.policy.accept.reason
-    assert "recommended threshold is 0.9" in choice.policy.accept.reason
+    assert "widest certified threshold is 0.9" in choice.policy.accept.reason
 
 
 def test_zone_counts_agree_with_the_policy_through_overlap_and_failures():
@@ -82,13 +89,34 @@ def test_where_certified_thresholds_overlap_the_rule_says_what_is_really_decided
         "Accept what the judge passes. That covers 95% of outputs, and with 95% confidence at "
         "most 1 in 10 of them is bad. Review the rest."
     )
-    assert "An accept threshold of 1 is certified" in choice.warnings[0]
+    assert "Accepting from 1 and rejecting up to 0 is certified" in choice.warnings[0]
 
 
 def test_the_little_that_overlap_leaves_of_a_zone_carries_no_promise():
     choice = recommend(analyse(banded((0.9, 700, 0), (0.2, 0, 55), (0.1, 0, 10)), Limits()))
     assert choice.rule.startswith("Accept above 0.2. That covers 92% of outputs, and with 95%")
     assert "Reject below 0.2. That covers 1% of outputs, and in the sample 0%" in choice.rule
+
+
+def test_a_side_that_is_not_certified_without_the_overlap_keeps_it():
+    analysis = analyse(banded((0.9, 700, 0), (0.2, 0, 55), (0.1, 0, 10)), Limits())
+    assert recommended_apart(analysis) == (0.9, 0.2)
+
+
+def test_thresholds_drawn_apart_are_certified_and_decide_the_same_items():
+    overlaps = 0
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        good = random.random(300) < 0.6
+        scores = random.normal(np.where(good, 2.5, -2.5))
+        judged = judged_from(GROUNDED, np.where(good, "yes", "no").tolist(), {"score": scores})
+        analysis = analyse(judged, Limits(0.15, 0.2))
+        widest, apart = recommend(analysis), choose(analysis, *recommended_apart(analysis))
+        overlaps += widest.policy.accept.threshold <= widest.policy.reject.threshold
+        assert apart.policy.certified
+        assert apart.policy.accept.threshold > apart.policy.reject.threshold
+        assert list(map(apart.policy.zone, scores)) == list(map(widest.policy.zone, scores))
+    assert overlaps == 12
 
 
 def test_a_written_threshold_selects_the_same_items_as_the_exact_one():
@@ -110,6 +138,9 @@ def test_disputes_are_errors_on_both_sides_and_their_cost_is_shown():
     assert (choice.policy.accept.errors, choice.policy.reject.errors) == (9, 1)
     assert choice.zones[Zone.ACCEPT].disputed == 9
     assert "accept side would certify 50% of items in place of 0%" in choice.notes[-1]
+    advice = analyse(judged, Limits()).advice[Zone.ACCEPT]
+    assert advice.startswith("Settle the disputes first")
+    assert "50% of outputs would be certified. Failing that, it needs" in advice
 
 
 def test_weights_decide_the_shares_and_the_certificate():

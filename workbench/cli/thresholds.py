@@ -22,7 +22,7 @@ Threshold = Annotated[
     typer.Option(
         metavar="T",
         help='A threshold of your own, or "none" to leave this side to people.',
-        show_default="the recommended one",
+        show_default="the widest certified",
     ),
 ]
 

@@ -60,7 +60,7 @@ def _judge(report: JudgeReport, labels: list[str]) -> dict[str, Any]:
             "slices": report.slices,
             "bias": report.bias,
             "ranking": report.ranking,
-            "thresholds": decision and decision.recommended.to_json(),
+            "thresholds": decision and decision.widest.to_json(),
             "policy": report.saved
             and report.saved.policy.to_json() | {"stale": report.saved.stale},
         }

@@ -1,6 +1,7 @@
 """Choosing what a judge may decide alone."""
 
 from workbench.workflows.thresholds.analysis import Analysis, History, analyse, obstacle_to
+from workbench.workflows.thresholds.apart import recommended_apart
 from workbench.workflows.thresholds.choice import Choice, choose, recommend
 from workbench.workflows.thresholds.stored import (
     SavedPolicy,
@@ -27,6 +28,7 @@ __all__ = [
     "read_history",
     "read_policies",
     "recommend",
+    "recommended_apart",
     "save_policy",
     "saved_policies",
 ]

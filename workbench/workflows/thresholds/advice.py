@@ -11,14 +11,25 @@ from workbench.workflows.thresholds.wording import Terms, exact_percent
 _FAR_MORE = 10
 
 
-def why_not_certified(side: SideEvidence, terms: Terms, labelled: int) -> str:
-    """Whether it takes more labels or a better judge, and which looser limit would do."""
+def why_not_certified(
+    side: SideEvidence, hopeful: SideEvidence | None, terms: Terms, labelled: int
+) -> str:
+    """Whether it takes more labels or a better judge, and which looser limit would do.
+
+    `hopeful` is the same side with every dispute settled the judge's way.
+    """
     certificate = side.certificate
     if not len(certificate.candidates):
         never = "named a winner in" if terms.unit == "pair" else "gave a value on this side to"
         return f"It needs a better judge: this one {never} no labelled {terms.unit}."
     obstacle, plan = diagnose(certificate, labelled)
     advice = _remedy(side, terms, obstacle, plan, labelled)
+    if hopeful and hopeful.best is not None:
+        advice = (
+            "Settle the disputes first: each counts as an error, and if they went the judge's way, "
+            f"{percent(hopeful.share(hopeful.best))} of {terms.unit}s would be certified. "
+            f"Failing that, {advice[0].lower()}{advice[1:]}"
+        )
     if looser := side.looser:
         share = looser.curve.share[looser.candidates[looser.certified][-1]]
         advice += (

@@ -49,6 +49,8 @@ class Analysis:
     """Why the evidence is weaker than it looks."""
     notes: list[str]
     """What was counted, and how."""
+    settling_may_certify: bool
+    """A side with no certificate would have one if the disputes went the judge's way."""
 
     def recommended(self, zone: Zone) -> float | None:
         return self.sides[zone].best if zone in self.sides and not self.barred else None
@@ -80,22 +82,22 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
         for zone in (Zone.ACCEPT, Zone.REJECT)
         if zone in items
     }
+    disputed = int(items["disputed"].sum())
+    hopeful = {
+        zone: weigh_side(zone, items, items[zone] & ~items["disputed"], criterion, basis, limits)
+        for zone in (sides if disputed and not barred else ())
+    }
     advice = {
-        zone: barred or why_not_certified(side, terms_for(zone, criterion), len(items))
+        zone: barred
+        or why_not_certified(side, hopeful.get(zone), terms_for(zone, criterion), len(items))
         for zone, side in sides.items()
         if barred or side.best is None
     }
     held_out = bool(part["held_out"].any())
     unfinished = _count_unfinished(part, judged.evidence.labels, history.annotators_per_item)
     notes = _notes(part, items, held_out, hand_picked)
-    if items["disputed"].any():
-        hopeful = {
-            zone: weigh_side(
-                zone, items, items[zone] & ~items["disputed"], criterion, basis, limits
-            )
-            for zone in ([] if barred else sides)
-        }
-        notes.append(_on_disputes(int(items["disputed"].sum()), sides, hopeful))
+    if disputed:
+        notes.append(_on_disputes(disputed, sides, hopeful))
     return Analysis(
         criterion=criterion,
         judge=judged.judge,
@@ -110,6 +112,7 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
         provisional=unfinished > 0,
         warnings=_warnings(history, unfinished, len(part), held_out),
         notes=notes,
+        settling_may_certify=any(hopeful[z].best is not None for z in advice if z in hopeful),
     )
 
 

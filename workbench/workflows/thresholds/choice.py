@@ -58,7 +58,7 @@ class Choice:
 
 
 def recommend(analysis: Analysis) -> Choice:
-    """The certified thresholds that decide the most, and none on a side that has none."""
+    """Each side's widest certified threshold, and none on a side that has none."""
     return choose(analysis, analysis.recommended(Zone.ACCEPT), analysis.recommended(Zone.REJECT))
 
 
@@ -150,4 +150,4 @@ def _doubt(analysis: Analysis, side: SideEvidence, threshold: float) -> str | No
     )
     if side.best is None:
         return f"{found} {analysis.advice[side.zone]}"
-    return f"{found} The recommended threshold is {side.written(side.best)}."
+    return f"{found} The widest certified threshold is {side.written(side.best)}."

@@ -6,6 +6,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import percent, with_interval
 from workbench.domain.policy import Policy, Zone
 from workbench.workflows.thresholds.analysis import Analysis
+from workbench.workflows.thresholds.apart import recommended_apart
 from workbench.workflows.thresholds.wording import at_most, exact_percent, instruction, terms_for
 from workbench.workflows.thresholds.zones import ZoneFigures
 
@@ -50,11 +51,12 @@ def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
     low, high = accept.written(overlap[0]), reject.written(overlap[1])
     span = f"of {low}" if low == high else f"from {low} to {high}"
     warning = f"The thresholds overlap, so values {span} are reviewed."
-    tested = accept.candidates()
-    clear = tested.loc[tested["certified"] & (tested["threshold"] > overlap[1]), "threshold"]
-    if len(clear) and not analysis.barred:
-        higher = accept.written(float(clear.iloc[0]))
-        warning += f" An accept threshold of {higher} is certified, and would end the overlap."
+    higher, lower = recommended_apart(analysis)
+    if higher is not None and lower is not None:
+        warning += (
+            f" Accepting from {accept.written(higher)} and rejecting up to {reject.written(lower)} "
+            "is certified, and has no overlap."
+        )
     return [warning]
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.policy import Limits, Side, Zone
-from workbench.web import text, visit
+from workbench.web import navigation, text, visit
 from workbench.web.tables import table
 from workbench.web.threshold_charts import error_chart
 from workbench.web.views.drill_down import show_items
@@ -20,9 +20,15 @@ from workbench.workflows.thresholds import (
     analyse_in_study,
     choose,
     policy_in_force,
+    recommended_apart,
     save_policy,
 )
 from workbench.workflows.thresholds.wording import always_reviewed, value_name
+
+_DRAWN_BACK = (
+    "Some certified thresholds reach into the other side's zone. The recommended pair stops short "
+    "of that, so that no value is both accepted and rejected."
+)
 
 
 @st.fragment
@@ -34,7 +40,8 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
     summary = st.container()
     limits = ask_limits(criterion, in_force.policy.limits if in_force else Limits(), scope)
     analysis = visit.cached(_analysis, criterion.name, judge.reference, limits)
-    controls = {zone: ThresholdControl(analysis, zone, scope) for zone in analysis.sides}
+    starts = dict(zip((Zone.ACCEPT, Zone.REJECT), recommended_apart(analysis), strict=True))
+    controls = {z: ThresholdControl(analysis, z, starts[z], scope) for z in analysis.sides}
     values = {zone: control.value for zone, control in controls.items()}
     choice = choose(analysis, values[Zone.ACCEPT], values.get(Zone.REJECT))
     with summary:
@@ -53,9 +60,14 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
             control.show()
         # With no rule to state, the page opens with what it would take to get one.
         with column if choice.policy.decides else summary:
-            _show_standing(zone, choice.policy.side(zone), analysis.recommended(zone))
+            _show_standing(zone, choice.policy.side(zone), control.recommended)
             offer_looser_limit(analysis, zone, scope)
+    if analysis.settling_may_certify:
+        with st.container() if choice.policy.decides else summary:
+            navigation.link_to("disputes", "Settle the disputes")
     text.aside(_how_to_read(analysis))
+    if any(starts[zone] != analysis.recommended(zone) for zone in analysis.sides):
+        text.aside(_DRAWN_BACK)
     st.subheader("Where the labelled items go")
     table(
         _zone_table(analysis, choice),

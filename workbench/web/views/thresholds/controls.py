@@ -57,20 +57,22 @@ def _limit_key(zone: Zone, scope: str) -> str:
 class ThresholdControl:
     """A slider over the tested thresholds, and a box for any other, kept in step."""
 
-    def __init__(self, analysis: Analysis, zone: Zone, scope: str) -> None:
+    def __init__(
+        self, analysis: Analysis, zone: Zone, recommended: float | None, scope: str
+    ) -> None:
         self._analysis, self._side, self._zone = analysis, analysis.sides[zone], zone
-        self._recommended = analysis.recommended(zone)
+        self.recommended = recommended
         # New limits start again from the recommendation.
         self._key = f"{zone}{scope}{self._side.certificate.max_error}{analysis.limits.confidence}"
 
     @property
     def value(self) -> float | None:
-        return st.session_state.get(self._key, self._recommended)
+        return st.session_state.get(self._key, self.recommended)
 
     def show(self) -> None:
         value, name = self.value, f"{self._zone.title()} threshold"
         tested = set(self._side.candidates()["threshold"].tolist())
-        thresholds = sorted(tested if value is None else tested | {value})
+        thresholds = sorted(tested | {t for t in (value, self.recommended) if t is not None})
         stops: dict[str, float | None] = {self._side.written(t): t for t in thresholds}
         # Off sits at the end where the zone has shrunk to nothing.
         stops = stops | {_OFF: None} if self._zone is Zone.ACCEPT else {_OFF: None} | stops
@@ -95,7 +97,7 @@ class ThresholdControl:
                 on_change=lambda: self._set(st.session_state[box]),
                 width=200,
             )
-            if value != self._recommended:
+            if value != self.recommended:
                 st.button("Use the recommendation", key=f"{self._key}reset", on_click=self._reset)
         if refusal := st.session_state.pop(f"{self._key}refusal", None):
             text.callout(refusal, "error")
