@@ -9,6 +9,7 @@ from tests.support.planted_bias import graded_prompts, judged_from
 from tests.support.studies import GROUNDED, HELPFUL
 from workbench.workflows.groups import grade
 from workbench.workflows.report.best_grader import best_grader, best_grader_table
+from workbench.workflows.report.least_biased import least_biased_table
 from workbench.workflows.report.stored import load_least_biased
 
 HUMAN, SKILLED, PROMPTS = graded_prompts(np.random.default_rng(0), 80, skill=1)
@@ -30,6 +31,9 @@ def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(sqlite_owne
         "Of 15 judges, gpt-4/vanilla is swayed the least, and shows no clear bias. "
         "These items cannot tell it apart from gpt-4/metrics_reference or gpt-4/cot."
     )
+    first = least_biased_table(found).frame.iloc[0]
+    assert first["Swayed most by"] == "Position: 7%"
+    assert first["Changes with order"] == "7% (5% to 10%)"
 
 
 def test_graders_are_compared_group_by_group():
@@ -53,6 +57,12 @@ def test_a_grader_that_skips_half_the_groups_does_not_lead():
     found = best_grader({"numbers": graded(perfect), "skilled": graded(SKILLED)})
     assert [standing.judge for standing in found.standings] == ["skilled", "numbers"]
     assert found.headline.endswith("numbers skips 40 of 80 groups, and scores 100% on the rest.")
+
+
+def test_a_grader_with_no_group_to_compare_is_named():
+    one_score = np.where(np.arange(len(HUMAN)) == 0, 1, np.nan)
+    found = best_grader({"a": graded(SKILLED), "b": graded(BLIND), "broken": graded(one_score)})
+    assert f"Left out: broken. It scored 1 of {len(HUMAN)} outputs" in best_grader_table(found).note
 
 
 def test_graders_of_other_criteria_are_left_out_and_named():

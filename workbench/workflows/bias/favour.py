@@ -12,7 +12,7 @@ from workbench.workflows.bias.finding import Finding, direction, points, stronge
 from workbench.workflows.evidence import Judged, sampling
 from workbench.workflows.ratings import has_order, human_ratings, judge_ratings, label_ratings
 
-_NOT_ENOUGH = " That alone is no bias: any judge that makes mistakes narrows people's gap."
+_NOT_ENOUGH = " Mistakes made at random would pull the judge toward 0 too, so this shows no bias."
 
 
 class Kinds(NamedTuple):
@@ -60,7 +60,7 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     leaning = way or (1 if like_for_like.value >= 0 else -1)
     strength = leaning * (rows["judge"] - rows["human"]) * (2 * rows["marked"] - 1)
     alike = (
-        "Setting people's winners against winners, and losers against losers"
+        "Among outputs that people gave the same result"
         if judged.criterion.kind is Kind.PAIRWISE
         else "Among outputs that people rated the same"
     )
@@ -69,10 +69,10 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
         found,
         f"{_verdict(kinds, way, found)} {alike}, it "
         f"{_size(like_for_like.value, measure)} than {kinds.other} ({_span(effect)}).",
-        f"Over all {counted(labelled, 'item')}, whatever their rating, {kinds.marked} come out "
-        f"{_gap(people.value or 0)} with people, and "
-        f"{_gap((people.value or 0) + (excess.value or 0))} with the judge. The judge's gap less "
-        f"people's is {with_interval(excess, points)}."
+        f"Over all {counted(labelled, 'item')}, people put {kinds.marked} "
+        f"{_gap(people.value or 0)}, and the judge puts them "
+        f"{_gap((people.value or 0) + (excess.value or 0))}: a difference of "
+        f"{with_interval(excess, points)}."
         + (_NOT_ENOUGH if direction(excess) and not way else ""),
         strongest(judged.items, strength.where(strength > 0.2, 0)),
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, percent, with_interval
+from workbench.domain.phrases import counted, in_words, percent, with_interval
 from workbench.stats.effects import mean_difference
 from workbench.workflows.bias.finding import points
 from workbench.workflows.groups import Grades, Ranking
@@ -29,6 +29,8 @@ class BestGrader:
     """Best first, with those that skip many groups after the rest."""
     left_out: list[str]
     """Graders of other criteria, which are held to another order."""
+    unranked: dict[str, str]
+    """Graders that ordered no group in which people saw a difference, each with the reason."""
 
 
 def best_grader(graders: Mapping[str, Grades]) -> BestGrader | None:
@@ -46,7 +48,8 @@ def best_grader(graders: Mapping[str, Grades]) -> BestGrader | None:
         for place, name in enumerate(names)
     ]
     left_out = [name for name in ranked if name not in names]
-    return BestGrader(_headline(standings), list(criteria), standings, left_out)
+    unranked = {name: _why_unranked(g) for name, g in graders.items() if name not in ranked}
+    return BestGrader(_headline(standings), list(criteria), standings, left_out, unranked)
 
 
 def best_grader_table(found: BestGrader) -> Table:
@@ -70,6 +73,15 @@ def best_grader_table(found: BestGrader) -> Table:
         f"{found.standings[0].judge}, in points, on the groups that both ordered. A gap whose "
         "interval holds 0 may be chance.",
         f"Left out, since they grade other criteria: {others}." if others else "",
+        *(f"Left out: {name}. {reason}" for name, reason in found.unranked.items()),
+    )
+
+
+def _why_unranked(grades: Grades) -> str:
+    scored = int(grades.outputs["reward"].count())
+    return (
+        f"It scored {scored:,} of {counted(len(grades.outputs), 'output')}, and no two for one "
+        "prompt that people rated differently."
     )
 
 
@@ -99,11 +111,11 @@ def _headline(standings: list[GraderStanding]) -> str:
     ]
     rivals = [s for s in others if s not in skipping]
     if close := [s.judge for s in rivals if not _clearly_behind(s)]:
-        sentences.append(f"These groups cannot tell it apart from {' or '.join(close)}.")
+        sentences.append(f"These groups cannot tell it apart from {in_words(close, 'or')}.")
     elif rivals:
         sentences.append("Its lead is more than chance would explain.")
     if guessing := [s.judge for s in standings if (s.ranking.concordance.low or 0) <= 0.5]:
-        sentences.append(f"Not shown to beat chance: {', '.join(guessing)}.")
+        sentences.append(f"Not shown to beat chance: {in_words(guessing)}.")
     sentences += [
         f"{s.judge} skips {s.ranking.skipped:,} of {counted(s.ranking.groups, 'group')}, and "
         f"scores {percent(s.ranking.concordance.value or 0)} on the rest."

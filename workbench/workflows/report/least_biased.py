@@ -1,11 +1,11 @@
 """Several judges' biases side by side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, percent
+from workbench.domain.phrases import counted, in_words, percent
 from workbench.stats.proportion import proportion
 from workbench.workflows.bias import Bias
 from workbench.workflows.bias.checks import TITLES
@@ -17,6 +17,11 @@ from workbench.workflows.report.tables import ORDER_TIES
 from workbench.workflows.report.tabulate import Figure, Table, tabulate
 
 _MOST_NAMED = 3
+_HEADS = {
+    TITLES["position"]: "Lean to the first",
+    TITLES["verbosity"]: "Lean to the longer",
+    TITLES["self_preference"]: "Lean to its own",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +68,10 @@ def least_biased_table(found: LeastBiased) -> Table:
     rows = [
         {
             "Judge": standing.judge,
-            "Largest effect": f"{100 * _largest(standing, found.ranked_on).likely:.0f}",
-            **{check: Figure(standing.effects.get(check), points) for check in checks},
+            "Swayed most by": _worst(standing, found.ranked_on),
+            "Changes with order": Figure(_changes(standing), percent),
+            **{_HEADS[c]: Figure(standing.effects.get(c), points) for c in checks},
             "Bias found": ", ".join(standing.found).capitalize() or "None",
-            "Same in both orders": Figure(standing.position_consistency, percent),
             "Same answer as people": Figure(standing.accuracy, percent),
         }
         for standing in found.standings
@@ -74,9 +79,10 @@ def least_biased_table(found: LeastBiased) -> Table:
     return tabulate(
         "bias-of-each-judge",
         rows,
-        "Effects are in percentage points, and 0 is no bias. Judges are in order of their largest "
-        f"effect on {' or '.join(found.ranked_on).lower()}, each on the items that it answered.",
-        f"For that, position counts as the share of verdicts that the order changes. {ORDER_TIES}"
+        f"The least swayed by {in_words(found.ranked_on, 'or').lower()} comes first. Each judge "
+        "is measured on the items that it answered. Leans are in percentage points: 0 is no bias, "
+        "and below 0 it leans the other way.",
+        f"Position counts by how often swapping the outputs changes the verdict. {ORDER_TIES}"
         * (TITLES["position"] in found.ranked_on),
         "A judge that guesses has no bias either, so read how often it agrees with people too.",
     )
@@ -96,23 +102,40 @@ def _standing(name: str, judged: Judged, bias: Bias) -> BiasStanding:
     )
 
 
-def _largest(standing: BiasStanding, checks: list[str]) -> _Size:
+def _changes(standing: BiasStanding) -> Estimate | None:
+    """The share of pairs on which the verdict depends on the order."""
+    same = standing.position_consistency
+    if same is None or same.value is None or same.low is None or same.high is None:
+        return None
+    return replace(same, value=1 - same.value, low=1 - same.high, high=1 - same.low)
+
+
+def _size(standing: BiasStanding, check: str) -> _Size:
     """Order counts by how often it changes the verdict, since leans both ways would cancel out."""
-    sizes = []
-    for check in checks:
-        consistency = standing.position_consistency if check == TITLES["position"] else None
-        effect = consistency or standing.effects[check]
-        none = 1 if consistency else 0
-        low, value, high = ((end or 0) - none for end in (effect.low, effect.value, effect.high))
-        sizes.append(_Size(max(low, -high, 0), abs(value), max(-low, high)))
-    return _Size(*map(max, zip(*sizes, strict=True)))
+    changes = _changes(standing) if check == TITLES["position"] else None
+    effect = changes or standing.effects[check]
+    low, value, high = (end or 0 for end in (effect.low, effect.value, effect.high))
+    return _Size(max(low, -high, 0), abs(value), max(-low, high))
+
+
+def _largest(standing: BiasStanding, checks: list[str]) -> _Size:
+    return _Size(*map(max, zip(*(_size(standing, check) for check in checks), strict=True)))
+
+
+def _worst(standing: BiasStanding, checks: list[str]) -> str:
+    check = max(checks, key=lambda each: _size(standing, each).likely)
+    size = _size(standing, check).likely
+    if not size:
+        return "Nothing"
+    is_share = check == TITLES["position"]
+    return f"{check}: {percent(size) if is_share else points(size)[1:] + ' points'}"
 
 
 def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
     best, *others = standings
     if not any(standing.found for standing in standings):
-        return f"No judge shows a clear bias on {' or '.join(checks).lower()}."
-    found = " and ".join(best.found).lower()
+        return f"No judge shows a clear bias on {in_words(checks, 'or').lower()}."
+    found = in_words(best.found).lower()
     sentence = f"Of {counted(len(standings), 'judge')}, {best.judge} is swayed the least, " + (
         f"though it has a bias on {found}." if found else "and shows no clear bias."
     )
@@ -121,5 +144,5 @@ def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
     close = [s.judge for s in others if _largest(s, checks).least <= _largest(best, checks).most]
     if not close:
         return f"{sentence} Any other is clearly swayed more."
-    rivals = " or ".join(close) if len(close) <= _MOST_NAMED else f"{len(close)} others"
+    rivals = in_words(close, "or") if len(close) <= _MOST_NAMED else f"{len(close)} others"
     return f"{sentence} These items cannot tell it apart from {rivals}."
