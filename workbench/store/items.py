@@ -94,6 +94,12 @@ def get_items(session: Session, study_id: int, ids: Iterable[int]) -> dict[int, 
     }
 
 
+def has_items(session: Session, study_id: int, *, pairs: bool) -> bool:
+    """Whether there is any pair, or any single output."""
+    found = select(ITEM.c.id).where(*in_study(study_id), ITEM.c.is_pair == pairs)
+    return session.scalar(found.limit(1)) is not None
+
+
 def has_groups(session: Session, study_id: int) -> bool:
     grouped = select(ITEM.c.id).where(*in_study(study_id), ITEM.c.group.is_not(None))
     return session.scalar(grouped.limit(1)) is not None

@@ -16,7 +16,8 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item, passages
 
 Tone = Literal["info", "good", "warning", "error"]
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Screen readers are given the backslashes, so a joiner that is harmless inside a word gets none.
+_PUNCTUATION = re.compile(r"(?!(?<=[^\W_])[_/-][^\W_])[!-/:-@\[-`{-~]")
 _ITEM_PARTS = {
     "task": "Task",
     "context": "Context",

@@ -20,6 +20,12 @@ def count_contents(access: StudyAccess) -> Counter[Holds]:
         )
 
 
+def holds_only_pairs(access: StudyAccess) -> bool:
+    with access.read() as (session, study, _):
+        has_pairs = items.has_items(session, study.id, pairs=True)
+        return has_pairs and not items.has_items(session, study.id, pairs=False)
+
+
 def delete_study(access: StudyAccess, confirmation: str) -> None:
     """Delete the study with all that it holds. `confirmation` must be its name."""
     with access.write() as (session, study, _):

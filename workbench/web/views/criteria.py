@@ -12,6 +12,7 @@ from workbench.web import text, visit
 from workbench.web.tables import table
 from workbench.web.views.criterion_form import KIND_TITLES, choose_shape, spec_fields
 from workbench.workflows import rubric
+from workbench.workflows.contents import holds_only_pairs
 from workbench.workflows.criterion_review import CriterionReview, review_criterion
 
 _EDITS = {
@@ -63,7 +64,8 @@ def new_criterion(key: str) -> None:
 
 def write_criterion(key: str, draft: Criterion | None = None) -> None:
     """A form that adds one criterion, starting from a draft if there is one."""
-    kind, count = choose_shape(key, draft)
+    usual = Kind.PAIRWISE if visit.cached(holds_only_pairs) else Kind.BINARY
+    kind, count = choose_shape(key, draft, usual)
     with st.form(key, border=False, enter_to_submit=False):
         name = st.text_input(
             "Short name", draft.name if draft else "", width=280, key=f"{key}_name"

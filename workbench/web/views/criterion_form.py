@@ -20,13 +20,13 @@ _EXAMPLES = {
 }
 
 
-def choose_shape(key: str, old: Criterion | None) -> tuple[Kind, int]:
+def choose_shape(key: str, old: Criterion | None, usual: Kind = Kind.BINARY) -> tuple[Kind, int]:
     """The kind and the number of answers. They stand outside the form, which they reshape."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = st.segmented_control(
             "Kind",
             list(Kind),
-            default=old.kind if old else Kind.BINARY,
+            default=old.kind if old else usual,
             required=True,
             format_func=KIND_TITLES.__getitem__,
             key=f"{key}_kind",
