@@ -54,6 +54,9 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     expect(page.get_by_text("Saved policy: accept at 0.85 or above (certified).")).to_be_visible()
     saved = [entry.policy for entry in saved_policies(access)]
     assert [(p.accept.threshold, p.reject.threshold) for p in saved] == [(0.6, 0.1), (0.85, None)]
+    page.reload()
+    expect(page.get_by_text("This is the saved policy.")).to_be_visible()
+    expect(rule).to_contain_text("Accept at 0.85 or above.")
 
     fill(page, "Bad among accepted, at most %", "1")
     press(page, "as the accept limit")
@@ -61,9 +64,9 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     fill(page, "Bad among accepted, at most %", "30")
     expect(rule).to_contain_text("Accept at 0.6 or above. That covers 67%")
     fill(page, "Good among rejected, at most %", "45")
-    expect(page.get_by_text("The recommended pair stops short")).to_be_visible()
-    expect(rule).to_contain_text("Accept at 0.9 or above. That covers 33%")
-    expect(page.get_by_label("Exact accept threshold")).to_have_value("0.9")
+    expect(page.get_by_text("Of the pairs that do not")).to_be_visible()
+    expect(page.get_by_text("This is not saved.")).to_be_visible()
+    expect(page.get_by_label("Exact accept threshold")).to_have_value("0.6")
     expect(page.get_by_label("Exact reject threshold")).to_have_value("0.1")
     page.get_by_text("Held-out part", exact=True).click()
     press(page, "Seal this share")

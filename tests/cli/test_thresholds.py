@@ -3,8 +3,12 @@ import json
 import pytest
 
 from tests.support.datasets import load_dataset
+from tests.support.studies import add_labels, add_verdicts, make_study
+from workbench.domain.item import Item
+from workbench.domain.label import Label
 from workbench.domain.policy import Policy
 from workbench.domain.provenance import Provenance
+from workbench.domain.verdict import Verdict
 from workbench.workflows.bias import load_provenance
 from workbench.workflows.thresholds import saved_policies
 
@@ -36,6 +40,22 @@ def test_a_threshold_of_ones_own_is_marked_and_advised_on(cli, nq301):
     assert "A looser limit of 11%" in result.stdout
     assert "Accept: 573 items" in result.stdout
     assert "marked as not certified" in result.stderr
+
+
+def test_overlap_is_the_default_and_a_flag_ends_it(cli, sqlite_owner):
+    access = make_study(sqlite_owner, study_items=[Item(f"i{n}", output="x") for n in range(200)])
+    add_labels(
+        access, [Label(f"i{n}", "grounded", "ana", "no" if n < 100 else "yes") for n in range(200)]
+    )
+    add_verdicts(access, "j", [Verdict(f"i{n}", "grounded", score=n) for n in range(200)])
+    widest = cli("thresholds", "study", "--judge", "j", "--json")
+    apart = json.loads(cli("thresholds", "study", "--judge", "j", "--json", "--no-overlap").stdout)
+    assert "--no-overlap" in widest.stderr
+    assert json.loads(widest.stdout)["accept"]["threshold"] < 100
+    assert (apart["accept"]["threshold"], apart["reject"]["threshold"]) == (100, 99)
+    report = json.loads(cli("report", "study", "--json").stdout)["criteria"]["grounded"]["judges"]
+    assert report["j"]["thresholds"] == json.loads(widest.stdout)
+    assert report["j"]["recommended"] == apart
 
 
 def test_bad_input_saves_nothing(cli, nq301):

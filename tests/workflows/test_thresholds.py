@@ -15,9 +15,9 @@ from workbench.workflows.thresholds import (
     History,
     analyse,
     choose,
+    choose_widest,
     obstacle_to,
     recommend,
-    recommended_apart,
 )
 from workbench.workflows.thresholds.planner import plan
 
@@ -70,7 +70,7 @@ def test_an_uncertified_threshold_is_marked_and_points_to_the_recommended_one():
     assert "(not certified)" in choice.rule
     assert "confidence" not in choice.rule
     assert "18% on 150 items" in choice.policy.accept.reason
-    assert "widest certified threshold is 0.9" in choice.policy.accept.reason
+    assert "recommended threshold is 0.9" in choice.policy.accept.reason
 
 
 def test_zone_counts_agree_with_the_policy_through_overlap_and_failures():
@@ -83,7 +83,9 @@ def test_zone_counts_agree_with_the_policy_through_overlap_and_failures():
 
 
 def test_where_certified_thresholds_overlap_the_rule_says_what_is_really_decided():
-    choice = recommend(analyse(banded(("yes", 940, 10), ("no", 0, 50), field="label"), Limits()))
+    analysis = analyse(banded(("yes", 940, 10), ("no", 0, 50), field="label"), Limits())
+    assert recommend(analysis).reviews_per_1000 == 0
+    choice = choose_widest(analysis)
     assert (choice.policy.accept.threshold, choice.policy.reject.threshold) == (0, 0)
     assert choice.rule == (
         "Accept what the judge passes. That covers 95% of outputs, and with 95% confidence at "
@@ -93,30 +95,42 @@ def test_where_certified_thresholds_overlap_the_rule_says_what_is_really_decided
 
 
 def test_the_little_that_overlap_leaves_of_a_zone_carries_no_promise():
-    choice = recommend(analyse(banded((0.9, 700, 0), (0.2, 0, 55), (0.1, 0, 10)), Limits()))
+    choice = choose_widest(analyse(banded((0.9, 700, 0), (0.2, 0, 55), (0.1, 0, 10)), Limits()))
     assert choice.rule.startswith("Accept above 0.2. That covers 92% of outputs, and with 95%")
     assert "Reject below 0.2. That covers 1% of outputs, and in the sample 0%" in choice.rule
 
 
-def test_a_side_that_is_not_certified_without_the_overlap_keeps_it():
-    analysis = analyse(banded((0.9, 700, 0), (0.2, 0, 55), (0.1, 0, 10)), Limits())
-    assert recommended_apart(analysis) == (0.9, 0.2)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_recommended_pair_is_the_best_of_all_certified_pairs_with_no_overlap(seed):
+    random = np.random.default_rng(seed)
+    good = random.random(300) < 0.6
+    scores = random.normal(np.where(good, 2, -2))
+    judged = judged_from(GROUNDED, np.where(good, "yes", "no").tolist(), {"score": scores})
+    analysis = analyse(judged, Limits(0.2, 0.3))
+    accepts, rejects = (
+        [t for t in scores if side.certificate.certifies(side.sign * t)]
+        for side in analysis.sides.values()
+    )
+
+    def merit(accept, reject):
+        accepted, rejected = scores >= accept, scores <= reject
+        return (accepted | rejected).sum(), -(accepted & ~good).sum() - (rejected & good).sum()
+
+    choice = recommend(analysis)
+    pair = choice.policy.accept.threshold, choice.policy.reject.threshold
+    assert choice.policy.certified and pair[0] > pair[1]
+    assert merit(*pair) == max(merit(a, r) for a in accepts for r in rejects if a > r)
+    assert choice.reviews_per_1000 < choose_widest(analysis).reviews_per_1000
 
 
-def test_thresholds_drawn_apart_are_certified_and_decide_the_same_items():
-    overlaps = 0
-    for seed in range(12):
-        random = np.random.default_rng(seed)
-        good = random.random(300) < 0.6
-        scores = random.normal(np.where(good, 2.5, -2.5))
-        judged = judged_from(GROUNDED, np.where(good, "yes", "no").tolist(), {"score": scores})
-        analysis = analyse(judged, Limits(0.15, 0.2))
-        widest, apart = recommend(analysis), choose(analysis, *recommended_apart(analysis))
-        overlaps += widest.policy.accept.threshold <= widest.policy.reject.threshold
-        assert apart.policy.certified
-        assert apart.policy.accept.threshold > apart.policy.reject.threshold
-        assert list(map(apart.policy.zone, scores)) == list(map(widest.policy.zone, scores))
-    assert overlaps == 12
+def test_an_edge_that_is_mostly_wrong_is_pointed_out():
+    analysis = analyse(banded((0.9, 200, 1), (0.1, 2, 4)), Limits())
+    assert recommend(analysis).warnings == [
+        "Of the last 6 labelled outputs that the accept threshold takes in, 4 are bad. "
+        "A threshold of 0.9 leaves them to people, and is certified too."
+    ]
+    assert choose(analysis, 0.9, None).warnings == []
+    assert recommend(analyse(banded((0.9, 200, 1), (0.1, 4, 4)), Limits())).warnings == []
 
 
 def test_a_written_threshold_selects_the_same_items_as_the_exact_one():

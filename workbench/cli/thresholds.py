@@ -47,21 +47,33 @@ def thresholds(
     confidence: Annotated[float, typer.Option(help="For each side.")] = DEFAULT_CONFIDENCE,
     accept: Threshold = None,
     reject: Threshold = None,
+    no_overlap: Annotated[
+        bool,
+        typer.Option(
+            "--no-overlap",
+            help="Where the widest thresholds overlap, take the pair that decides the most, as the "
+            "app does.",
+        ),
+    ] = False,
     save: Annotated[bool, typer.Option("--save", help="Put this policy in force.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Find the thresholds at which a judge's error is certified, or test your own."""
     from workbench.workflows.thresholds import choose, load_analysis, save_policy
+    from workbench.workflows.thresholds.rule import overlap_of
 
     reject_limit = max_error if max_reject_error is None else max_reject_error
     limits = Limits(max_error, reject_limit, confidence)
     access = open_study(context, study)
     analysis = load_analysis(access, criterion, judge, limits)
+    default = analysis.recommended if no_overlap else analysis.widest
     choice = choose(
         analysis,
-        analysis.recommended(Zone.ACCEPT) if accept is None else _threshold(accept),
-        analysis.recommended(Zone.REJECT) if reject is None else _threshold(reject),
+        default(Zone.ACCEPT) if accept is None else _threshold(accept),
+        default(Zone.REJECT) if reject is None else _threshold(reject),
     )
+    if accept is None and reject is None and overlap_of(choice.policy):
+        say("Add --no-overlap to leave people fewer reviews.")
     if save:
         saved = save_policy(access, choice.policy)
         mark = "marked as not certified" if saved.decides else "which reviews everything"

@@ -75,7 +75,7 @@ def _drawn(drawing: Drawing) -> Iterator[tuple[str, go.Figure]]:
         case Bias():
             yield "The size of each bias", bias_chart(drawing)
         # A judge that gives only labels has one threshold a side, and so no curve.
-        case Decision(analysis, recommended) if analysis.basis is not Basis.LABEL:
+        case Decision(analysis=analysis) if analysis.basis is not Basis.LABEL:
             for zone in analysis.sides:
-                chart = error_chart(analysis, zone, recommended.policy.side(zone).threshold)
+                chart = error_chart(analysis, zone, analysis.recommended(zone))
                 yield f"Error against the {zone} threshold", chart

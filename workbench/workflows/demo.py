@@ -12,7 +12,7 @@ from workbench.workflows.regression import stored
 from workbench.workflows.regression.candidates import read_judge
 from workbench.workflows.regression.freezing import draft_set
 from workbench.workflows.studies import create_study
-from workbench.workflows.thresholds import choose, load_analysis, recommended_apart, save_policy
+from workbench.workflows.thresholds import load_analysis, recommend, save_policy
 from workbench.workflows.triage.batches import triage
 from workbench.workflows.triage.deciding import triager_for
 
@@ -50,7 +50,7 @@ def _put_to_work(access: StudyAccess, data: Path) -> None:
     """Save a policy for the better judge, check the other against it, and triage some outputs."""
     judge, other = "deberta-base", "deberta-xsmall"
     analysis = load_analysis(access, "grounded", judge, _LIMITS)
-    save_policy(access, choose(analysis, *recommended_apart(analysis)).policy)
+    save_policy(access, recommend(analysis).policy)
 
     frozen = draft_set(access, judge).frozen
     stored.keep_set(access, frozen)

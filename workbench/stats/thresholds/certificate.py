@@ -1,6 +1,7 @@
 """Which thresholds keep the error within a limit, all at the same time."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,22 +38,25 @@ class Certificate:
         passed = self.candidates[self.certified]
         return float(self.curve.thresholds[passed[-1]]) if len(passed) else None
 
-    def certifies(self, threshold: float) -> bool:
-        """Any threshold, such as one that the lead typed.
+    @cached_property
+    def holds(self) -> NDArray[np.bool_]:
+        """Whether each entry of the curve is certified.
 
-        It stands with a candidate that holds the same items. Between two candidates it needs
-        both of them as well as its own test, so it adds no way for the sample to be lucky.
+        Between two candidates it needs both of them as well as its own test, so it adds no way
+        for the sample to be lucky.
         """
+        positions = np.arange(len(self.curve.thresholds))
+        wider = np.searchsorted(self.candidates, positions)
+        padded = np.concatenate([[False], self.certified, [False]])
+        holds = padded[wider] & padded[wider + 1]
+        holds[holds] = _p_values(self.curve, positions[holds], self.max_error) <= self.level
+        holds[self.candidates] = self.certified
+        return holds
+
+    def certifies(self, threshold: float) -> bool:
+        """Any threshold, such as one that the lead typed, stands with the items that it holds."""
         position = self.curve.position(threshold)
-        if position is None:
-            return False
-        wider = int(np.searchsorted(self.candidates, position))
-        if wider == len(self.candidates):
-            return False
-        if self.candidates[wider] == position:
-            return bool(self.certified[wider])
-        own = _p_values(self.curve, np.array([position]), self.max_error)[0]
-        return bool(wider > 0 and self.certified[wider - 1 : wider + 1].all() and own <= self.level)
+        return position is not None and bool(self.holds[position])
 
     def upper_bounds(self) -> NDArray[np.float64]:
         """Each candidate's bound on its error. It is certified where that is within the limit."""

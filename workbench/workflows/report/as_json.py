@@ -6,6 +6,7 @@ from typing import Any
 from workbench.domain.estimate import Estimate
 from workbench.workflows.report.agreement import Scorecard
 from workbench.workflows.report.whole import CriterionReport, JudgeReport, Report
+from workbench.workflows.thresholds import choose_widest
 
 
 def to_json(report: Report) -> dict[str, Any]:
@@ -60,7 +61,8 @@ def _judge(report: JudgeReport, labels: list[str]) -> dict[str, Any]:
             "slices": report.slices,
             "bias": report.bias,
             "ranking": report.ranking,
-            "thresholds": decision and decision.widest.to_json(),
+            "thresholds": decision and choose_widest(decision.analysis).to_json(),
+            "recommended": decision and decision.recommended.to_json(),
             "policy": report.saved
             and report.saved.policy.to_json() | {"stale": report.saved.stale},
         }

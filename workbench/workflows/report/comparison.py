@@ -19,7 +19,7 @@ from workbench.stats.ranks import auroc
 from workbench.workflows.evidence import sampling
 from workbench.workflows.report.decision import JudgeRecord
 from workbench.workflows.report.matched import Matched, match
-from workbench.workflows.thresholds import analyse, choose, obstacle_to, recommended_apart
+from workbench.workflows.thresholds import analyse, obstacle_to, recommend
 
 _NO_LABELS = "The judge gives no such labels."
 
@@ -108,8 +108,7 @@ def _entrant(
     judged = record.judged
     automated = np.zeros(len(shared), dtype=bool)
     if not obstacle_to(judged):
-        analysis = analyse(judged, limits, record.history)
-        policy = choose(analysis, *recommended_apart(analysis)).policy
+        policy = recommend(analyse(judged, limits, record.history)).policy
         values = judged.items.loc[shared.index, "pass_value"].tolist()
         automated = np.array([policy.zone(value) is not Zone.REVIEW for value in values], bool)
     rows = judged.items.loc[shared.index].dropna(subset=["pass_value", "human_passed"])

@@ -12,12 +12,9 @@ from workbench.workflows.thresholds import (
     History,
     SavedPolicy,
     analyse,
-    choose,
     obstacle_to,
     recommend,
-    recommended_apart,
 )
-from workbench.workflows.thresholds.rule import overlap_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +34,6 @@ class JudgeRecord:
 class Decision:
     analysis: Analysis
     recommended: Choice
-    """With no overlap, as the Thresholds page starts."""
-    widest: Choice
-    """Each side's widest certified threshold, as the `thresholds` command gives."""
 
 
 def decide(record: JudgeRecord) -> Decision | None:
@@ -48,6 +42,4 @@ def decide(record: JudgeRecord) -> Decision | None:
         return None
     limits = record.saved.policy.limits if record.saved else Limits()
     analysis = analyse(record.judged, limits, record.history)
-    widest = recommend(analysis)
-    apart = choose(analysis, *recommended_apart(analysis)) if overlap_of(widest.policy) else widest
-    return Decision(analysis, apart, widest)
+    return Decision(analysis, recommend(analysis))

@@ -1,8 +1,7 @@
 """Choosing what a judge may decide alone."""
 
 from workbench.workflows.thresholds.analysis import Analysis, History, analyse, obstacle_to
-from workbench.workflows.thresholds.apart import recommended_apart
-from workbench.workflows.thresholds.choice import Choice, choose, recommend
+from workbench.workflows.thresholds.choice import Choice, choose, choose_widest, recommend
 from workbench.workflows.thresholds.stored import (
     SavedPolicy,
     analyse_in_study,
@@ -22,13 +21,13 @@ __all__ = [
     "analyse",
     "analyse_in_study",
     "choose",
+    "choose_widest",
     "load_analysis",
     "obstacle_to",
     "policy_in_force",
     "read_history",
     "read_policies",
     "recommend",
-    "recommended_apart",
     "save_policy",
     "saved_policies",
 ]

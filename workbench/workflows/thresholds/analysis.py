@@ -1,6 +1,7 @@
 """All that does not depend on where the lead puts the thresholds. It needs no database."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from workbench.domain.judge import JudgeVersion
 from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
+from workbench.stats.thresholds.pair import best_pair
 from workbench.workflows.evidence import Evidence, Judged
 from workbench.workflows.thresholds.advice import why_not_certified
 from workbench.workflows.thresholds.sides import SideEvidence, weigh_side
@@ -52,8 +54,20 @@ class Analysis:
     settling_may_certify: bool
     """A side with no certificate would have one if the disputes went the judge's way."""
 
-    def recommended(self, zone: Zone) -> float | None:
+    def widest(self, zone: Zone) -> float | None:
+        """The certified threshold that decides the most on this side, whatever the other does."""
         return self.sides[zone].best if zone in self.sides and not self.barred else None
+
+    def recommended(self, zone: Zone) -> float | None:
+        return self._pair[zone is Zone.REJECT]
+
+    @cached_property
+    def _pair(self) -> tuple[float | None, float | None]:
+        """An overlap is reviewed, so with the widest, a looser limit would add to the work."""
+        accept, reject = self.widest(Zone.ACCEPT), self.widest(Zone.REJECT)
+        if accept is None or reject is None or accept > reject:
+            return accept, reject
+        return best_pair(self.sides[Zone.ACCEPT].certificate, self.sides[Zone.REJECT].certificate)
 
 
 def obstacle_to(judged: Judged) -> str | None:

@@ -12,7 +12,7 @@ from workbench.domain.policy import Policy, Side, Zone
 from workbench.stats.proportion import proportion
 from workbench.workflows.evidence import sampling
 from workbench.workflows.thresholds.analysis import Analysis
-from workbench.workflows.thresholds.rule import consequences, on_overlap, rule
+from workbench.workflows.thresholds.rule import consequences, on_overlap, on_weak_edges, rule
 from workbench.workflows.thresholds.sides import SideEvidence
 from workbench.workflows.thresholds.wording import (
     always_reviewed,
@@ -58,8 +58,13 @@ class Choice:
 
 
 def recommend(analysis: Analysis) -> Choice:
-    """Each side's widest certified threshold, and none on a side that has none."""
+    """The certified thresholds that decide the most, and none on a side that has none."""
     return choose(analysis, analysis.recommended(Zone.ACCEPT), analysis.recommended(Zone.REJECT))
+
+
+def choose_widest(analysis: Analysis) -> Choice:
+    """Each side's widest certified threshold. It is the recommendation unless they overlap."""
+    return choose(analysis, analysis.widest(Zone.ACCEPT), analysis.widest(Zone.REJECT))
 
 
 def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Choice:
@@ -87,6 +92,7 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
         **sampling(items[bad]),
         if_empty=f"No labelled {terms.unit} is {terms.wrong}.",
     )
+    on_thresholds = on_overlap(analysis, policy) or on_weak_edges(analysis, policy)
     return Choice(
         policy=policy,
         rule=rule(analysis, policy, zones),
@@ -94,7 +100,7 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
         bad_accepted=bad_accepted,
         consequences=consequences(analysis, policy, zones[Zone.REVIEW].share, bad_accepted),
         mistakes=[i for zone in analysis.sides for i in items.index[members[zone] & items[zone]]],
-        warnings=[*on_overlap(analysis, policy), *analysis.warnings],
+        warnings=[*on_thresholds, *analysis.warnings],
         notes=analysis.notes,
     )
 
@@ -150,4 +156,6 @@ def _doubt(analysis: Analysis, side: SideEvidence, threshold: float) -> str | No
     )
     if side.best is None:
         return f"{found} {analysis.advice[side.zone]}"
-    return f"{found} The widest certified threshold is {side.written(side.best)}."
+    if (recommended := analysis.recommended(side.zone)) is None:
+        return found
+    return f"{found} The recommended threshold is {side.written(recommended)}."

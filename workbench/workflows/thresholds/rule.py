@@ -6,7 +6,6 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import percent, with_interval
 from workbench.domain.policy import Policy, Zone
 from workbench.workflows.thresholds.analysis import Analysis
-from workbench.workflows.thresholds.apart import recommended_apart
 from workbench.workflows.thresholds.wording import at_most, exact_percent, instruction, terms_for
 from workbench.workflows.thresholds.zones import ZoneFigures
 
@@ -51,13 +50,27 @@ def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
     low, high = accept.written(overlap[0]), reject.written(overlap[1])
     span = f"of {low}" if low == high else f"from {low} to {high}"
     warning = f"The thresholds overlap, so values {span} are reviewed."
-    higher, lower = recommended_apart(analysis)
+    higher, lower = analysis.recommended(Zone.ACCEPT), analysis.recommended(Zone.REJECT)
     if higher is not None and lower is not None:
         warning += (
             f" Accepting from {accept.written(higher)} and rejecting up to {reject.written(lower)} "
             "is certified, and has no overlap."
         )
     return [warning]
+
+
+def on_weak_edges(analysis: Analysis, policy: Policy) -> list[str]:
+    """A limit is on the whole zone, so a clean core can hide an edge that is mostly wrong."""
+    warnings = []
+    for zone, side in analysis.sides.items():
+        chosen, terms = policy.side(zone), terms_for(zone, analysis.criterion)
+        if chosen.certified and (edge := side.weak_edge(chosen.threshold)):
+            warnings.append(
+                f"Of the last {edge.n:,} labelled {terms.unit}s that the {zone} threshold takes "
+                f"in, {edge.errors:,} are {terms.wrong}. A threshold of "
+                f"{side.written(edge.threshold)} leaves them to people, and is certified too."
+            )
+    return warnings
 
 
 def overlap_of(policy: Policy) -> tuple[float, float] | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,15 @@ from workbench.workflows.evidence import sampling
 from workbench.workflows.thresholds.wording import border_levels
 
 _LEAST_DIGITS = 4
+_LEAST_EDGE_ERRORS = 3
+
+
+class Edge(NamedTuple):
+    """The items that a zone takes in beyond a narrower threshold."""
+
+    threshold: float
+    n: int
+    errors: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +59,19 @@ class SideEvidence:
     def share(self, threshold: float | None) -> float:
         position = self.position(threshold)
         return 0.0 if position is None else float(self.certificate.curve.share[position])
+
+    def weak_edge(self, threshold: float | None) -> Edge | None:
+        """The outer part of a zone, if most of it is wrong and the rest is certified."""
+        curve, end = self.certificate.curve, self.position(threshold)
+        inner = np.flatnonzero(self.certificate.holds[: end or 0])
+        if end is None or not len(inner):
+            return None
+        right_less_wrong = np.round(curve.share * (1 - 2 * curve.rate), 9)
+        best = inner[::-1][right_less_wrong[inner[::-1]].argmax()]
+        n, errors = (int(counts[end] - counts[best]) for counts in (curve.n, curve.errors))
+        if right_less_wrong[best] <= right_less_wrong[end] or errors < _LEAST_EDGE_ERRORS:
+            return None
+        return Edge(self.sign * float(curve.thresholds[best]), n, errors)
 
     def written(self, threshold: float) -> str:
         """The threshold in few digits, yet such that typing them selects the same items."""

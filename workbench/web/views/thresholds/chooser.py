@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.domain.phrases import counted, percent, with_interval
-from workbench.domain.policy import Limits, Side, Zone
+from workbench.domain.policy import Limits, Policy, Side, Zone
 from workbench.web import navigation, text, visit
 from workbench.web.tables import table
 from workbench.web.threshold_charts import error_chart
@@ -20,15 +20,15 @@ from workbench.workflows.thresholds import (
     analyse_in_study,
     choose,
     policy_in_force,
-    recommended_apart,
     save_policy,
 )
 from workbench.workflows.thresholds.wording import always_reviewed, value_name
 
 _DRAWN_BACK = (
-    "Some certified thresholds reach into the other side's zone. The recommended pair stops short "
-    "of that, so that no value is both accepted and rejected."
+    "Some certified thresholds reach into the other side's zone. Of the pairs that do not, the "
+    "recommended one decides the most, with the fewest errors."
 )
+_NOT_SAVED = "This is not saved. The saved policy is under the Save button."
 
 
 @st.fragment
@@ -40,14 +40,17 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
     summary = st.container()
     limits = ask_limits(criterion, in_force.policy.limits if in_force else Limits(), scope)
     analysis = visit.cached(_analysis, criterion.name, judge.reference, limits)
-    starts = dict(zip((Zone.ACCEPT, Zone.REJECT), recommended_apart(analysis), strict=True))
-    controls = {z: ThresholdControl(analysis, z, starts[z], scope) for z in analysis.sides}
+    start = _starting_policy(in_force, analysis)
+    controls = {zone: ThresholdControl(analysis, zone, start, scope) for zone in analysis.sides}
     values = {zone: control.value for zone, control in controls.items()}
     choice = choose(analysis, values[Zone.ACCEPT], values.get(Zone.REJECT))
     with summary:
         text.headline(choice.rule)
         if choice.policy.decides:
             text.prose(choice.consequences)
+        if in_force:
+            is_saved = start and all(start.side(z).threshold == v for z, v in values.items())
+            text.aside("This is the saved policy." if is_saved else _NOT_SAVED)
         for warning in choice.warnings:
             text.callout(warning, "warning")
     columns = st.columns(len(controls), gap="large")
@@ -66,7 +69,7 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         with st.container() if choice.policy.decides else summary:
             navigation.link_to("disputes", "Settle the disputes")
     text.aside(_how_to_read(analysis))
-    if any(starts[zone] != analysis.recommended(zone) for zone in analysis.sides):
+    if any(analysis.widest(zone) != analysis.recommended(zone) for zone in analysis.sides):
         text.aside(_DRAWN_BACK)
     st.subheader("Where the labelled items go")
     table(
@@ -82,6 +85,16 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
 def _analysis(access: StudyAccess, criterion: str, judge: str, limits: Limits) -> Analysis:
     """New limits do not read the evidence again."""
     return analyse_in_study(access, visit.cached(load_judged, criterion, judge), limits)
+
+
+def _starting_policy(in_force: SavedPolicy | None, analysis: Analysis) -> Policy | None:
+    """The page opens on the saved policy, while that is for this judge, wording and limits."""
+    if in_force is None:
+        return None
+    policy = in_force.policy
+    saved_for = policy.version, policy.criterion_fingerprint, policy.limits
+    shown = analysis.judge.version, analysis.criterion.fingerprint, analysis.limits
+    return policy if saved_for == shown else None
 
 
 def _how_to_read(analysis: Analysis) -> str:

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
-from workbench.domain.policy import Limits, Zone
+from workbench.domain.policy import Limits, Policy, Zone
 from workbench.domain.rubric import Criterion, Kind
 from workbench.web import text
 from workbench.workflows.thresholds import Analysis
 from workbench.workflows.thresholds.choice import check_range
 from workbench.workflows.thresholds.wording import exact_percent
 
-_OFF = "Off"
+_OFF, _RECOMMENDED = "Off", "recommended"
 _CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
 
 
@@ -57,17 +57,17 @@ def _limit_key(zone: Zone, scope: str) -> str:
 class ThresholdControl:
     """A slider over the tested thresholds, and a box for any other, kept in step."""
 
-    def __init__(
-        self, analysis: Analysis, zone: Zone, recommended: float | None, scope: str
-    ) -> None:
+    def __init__(self, analysis: Analysis, zone: Zone, saved: Policy | None, scope: str) -> None:
         self._analysis, self._side, self._zone = analysis, analysis.sides[zone], zone
-        self.recommended = recommended
+        self.recommended = analysis.recommended(zone)
+        self._start = saved.side(zone).threshold if saved else self.recommended
         # New limits start again from the recommendation.
         self._key = f"{zone}{scope}{self._side.certificate.max_error}{analysis.limits.confidence}"
 
     @property
     def value(self) -> float | None:
-        return st.session_state.get(self._key, self.recommended)
+        chosen = st.session_state.get(self._key, self._start)
+        return self.recommended if chosen == _RECOMMENDED else chosen
 
     def show(self) -> None:
         value, name = self.value, f"{self._zone.title()} threshold"
@@ -103,7 +103,8 @@ class ThresholdControl:
             text.callout(refusal, "error")
 
     def _reset(self) -> None:
-        st.session_state.pop(self._key, None)
+        # Not its value, which can move with the other side's limit.
+        st.session_state[self._key] = _RECOMMENDED
 
     def _set(self, value: float | None) -> None:
         try:
