@@ -1,4 +1,5 @@
 import io
+import json
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -93,5 +94,12 @@ def test_a_teams_own_headers_and_a_sheet_of_labels_alone(sqlite_owner, server, v
     assert upload(page, tmp_path / "labels.csv") == "Imported 11 labels."
     [pair] = to_json(load_report(access))["criteria"]["grounded"]["annotators"]["pairs"]
     assert (pair["a"], pair["b"], pair["kappa"]["n"]) == ("Evening", "Morning", 5)
+    (tmp_path / "more.csv").write_text("Ticket #,Probability grounded\n0,0.9\n1,0.2")
+    pick_file(page, tmp_path / "more.csv")
+    fill(page, "Name of the judge", "second")
+    assert confirm_import(page) == "Imported 2 verdicts."
+    row = {"prompt": "When?", "completions": ["Now.", "Never."], "rm_scores": [7.5, 2]}
+    (tmp_path / "rollouts.jsonl").write_text(json.dumps(row))
+    assert upload(page, tmp_path / "rollouts.jsonl") == "Imported 2 items and 2 verdicts."
     go_to(page, "Home")
-    expect(page.get_by_text("6 of 6 items have a label, and 5 have all")).to_be_visible()
+    expect(page.get_by_text("6 of 8 items have a label, and 5 have all")).to_be_visible()

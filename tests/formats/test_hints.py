@@ -24,5 +24,18 @@ def test_cells_that_do_not_fit_and_rival_headers_propose_nothing():
     assert hints(header + "7,web,1.2,Be very brief.,Be very kind.\n" * 2) == {}
 
 
+def test_messages_and_numbers_are_proposed_too():
+    cells = "Where is my order?,It ships on Monday.\n"
+    assert hints("Customer message,Bot message\n" + cells) == {
+        "task": "Customer message",
+        "output": "Bot message",
+    }
+    header = "Probability grounded,rm_score,Score reason\n"
+    assert hints(header + '"0,93",-7.5,Fine', Holds.VERDICTS) == {
+        "probability": "Probability grounded",
+        "score": "rm_score",
+    }
+
+
 def test_the_id_that_answers_are_about_may_repeat():
     assert hints("Ticket #,who\n7,first\n7,second", Holds.LABELS) == {"item_id": "Ticket #"}

@@ -65,6 +65,13 @@ def import_(
     sheet: Annotated[
         str | None, typer.Option(metavar="NAME", help="The sheet of an Excel workbook.")
     ] = None,
+    split: Annotated[
+        _Pairs,
+        typer.Option(
+            metavar="COLUMN",
+            help="A column of lists, to make an item of each entry. Name the outputs first.",
+        ),
+    ] = None,
     final: Annotated[bool, typer.Option("--final", help="The labels are adjudicated.")] = False,
     hand_picked: Annotated[
         bool, typer.Option("--hand-picked", help="The items are not a random sample.")
@@ -81,6 +88,7 @@ def import_(
         constants=pairs_of("--set", constants),
         read_as=pairs_of("--read-as", read_as),
         sheet=sheet,
+        split=split or (),
     )
     access, content = open_study(context, study), read_file(file)
     with working("Reading the file…") as show:

@@ -7,8 +7,9 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
 from workbench.formats.quoting import quote
 from workbench.formats.records import wide
-from workbench.formats.records.hints import likely_columns
+from workbench.formats.records.hints import is_counter, likely_columns
 from workbench.formats.records.items import with_ids
+from workbench.formats.records.lists import split_lists
 from workbench.formats.records.mapping import Choices, Part, map_columns
 from workbench.formats.records.verdicts import ANSWER_ROLES
 from workbench.formats.records.wide import AnswerColumn
@@ -53,6 +54,8 @@ def lay_out(
     if choices.sheet is None and len(named) > 1 and holds in (None, *named):
         return _of_tables(named, holds, choices, "a workbook with a sheet for each kind of row")
     table = _pick_sheet(tables, holds, choices)
+    if choices.split:
+        table = split_lists(table, choices)
     if holds is None and openai_batch.is_batch(table):
         raise WorkbenchError(
             f"{table.name} is OpenAI Batch output, whose replies may be outputs or a judge's "
@@ -92,8 +95,12 @@ def first_guess(
         return Holds.ITEMS, False
     first = layout.parts[0]
     has_output = _has_essence(first) or likely_columns(first.table, ["output"], first.table.columns)
-    if has_items and first.holds is Holds.ITEMS and layout.unclaimed and not has_output:
-        return Holds.LABELS, True
+    if has_items and first.holds is Holds.ITEMS and not has_output:
+        not_labels = [column for column in first.table.columns if column not in layout.unclaimed]
+        if likely_columns(first.table, ANSWER_ROLES, not_labels):
+            return Holds.VERDICTS, True
+        if layout.unclaimed:
+            return Holds.LABELS, True
     is_about_nothing = first.is_wide and not (has_items and first.has("item_id"))
     return Holds.ITEMS if is_about_nothing else first.holds, True
 
@@ -165,7 +172,8 @@ def _of_one_table(
         lines = replace(_beside(items, lines), is_wide=True) if has_items else lines
         is_wanted = holds in (None, Holds.VERDICTS)
         parts.append(system_one.verdict_part(lines, criteria, choices) if is_wanted else lines)
-    unclaimed = [c for c in free if c not in answers and wide.holds_labels(table, c, criteria)]
+    others = [c for c in free if c not in answers and not is_counter(c)]
+    unclaimed = [column for column in others if wide.holds_labels(table, column, criteria)]
     source = "a table of System One answers" if typed else None
     parts = [items, *parts] if has_items else parts
     return Layout(parts, source, answers, unclaimed, is_sheet=not long)

@@ -1,7 +1,7 @@
 """A first draft of the criterion that a file's answers respond to, for the lead to finish."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from workbench.domain.rubric import FIXED_LABELS, MAX_LEVELS, MAX_OPTIONS, Criterion, Kind
 from workbench.formats.records import cells
@@ -12,7 +12,7 @@ from workbench.formats.records.rows import Cursor
 _ROWS_READ = 2_000
 
 
-def draft_criterion(parts: Iterable[Part], *, is_pair: bool) -> Criterion:
+def draft_criterion(parts: Sequence[Part], *, is_pair: bool) -> Criterion:
     """For the first criterion that the file names, of the kind that its labels suggest."""
     name, labels = None, Counter[str]()
     for part in parts:
@@ -22,6 +22,9 @@ def draft_criterion(parts: Iterable[Part], *, is_pair: bool) -> Criterion:
             name = asked if name is None else name
             if asked == name and not cells.is_blank(cursor.raw("label")):
                 labels[cells.short_text(cursor.raw("label")).casefold()] += 1
+    if not labels and any(part.has("score") or part.has("level") for part in parts):
+        # Only a scale lets people rank as finely as the judge does.
+        labels.update("12345")
     kind, answers = _shape([label for label, _ in labels.most_common(MAX_OPTIONS)], is_pair)
     passing = answers[(len(answers) + 1) // 2 :] if kind is Kind.SCALE else ()
     return Criterion(name or "", kind, "", dict.fromkeys(answers, ""), passing)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from workbench.domain.hashing import fingerprint
@@ -49,11 +51,17 @@ def with_ids(part: Part) -> Part:
         return part
 
     @cache
-    def ids() -> dict[int, str]:
-        return {number: item.id for number, item in item_rows(part, Problems())}
+    def ids() -> dict[int, list[str]]:
+        by_number: dict[int, list[str]] = {}
+        for number, item in item_rows(part, Problems()):
+            by_number.setdefault(number, []).append(item.id)
+        return by_number
 
     def rows() -> Iterator[NumberedRecord]:
-        return ((n, {**record, GIVEN_ID: ids().get(n)}) for n, record in part.table.rows())
+        # The entries of a split list share their row's number.
+        for number, alike in groupby(part.table.rows(), itemgetter(0)):
+            given = iter(ids().get(number, ()))
+            yield from ((number, {**record, GIVEN_ID: next(given, None)}) for _, record in alike)
 
     table = replace(part.table, columns=[*part.table.columns, GIVEN_ID], rows=rows)
     return replace(part, table=table, columns={**part.columns, "id": GIVEN_ID})
@@ -129,13 +137,13 @@ def _content(value: Any, role: str) -> Content:
             return value
         # A system may well answer with a JSON list, and then that text is what is judged.
         is_texts = not role.startswith("output") and all(isinstance(e, str) for e in entries)
-        return entries if is_texts or all(map(_is_message, entries)) else value
+        return entries if is_texts or all(map(is_message, entries)) else value
     if isinstance(value, list):
         return value
-    return [value] if _is_message(value) else cell_text(value)
+    return [value] if is_message(value) else cell_text(value)
 
 
-def _is_message(value: Any) -> bool:
+def is_message(value: Any) -> bool:
     return isinstance(value, dict) and "role" in value and "content" in value
 
 

@@ -1,7 +1,7 @@
 """Which column plays which role."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from workbench.domain.errors import WorkbenchError
@@ -27,6 +27,8 @@ class Choices:
     sheet: str | None = None
     defaults: Mapping[str, str] = field(default_factory=dict)
     """Like `constants`, for roles that no column turns out to play."""
+    split: Sequence[str] = ()
+    """Columns of lists, whose entries each get a row. The first lists the outputs."""
 
 
 @dataclass(frozen=True)

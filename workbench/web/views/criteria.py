@@ -42,10 +42,10 @@ def criterion_card(criterion: Criterion) -> None:
             _edit(criterion, key)
 
 
-def new_criterion(key: str) -> None:
+def new_criterion(key: str, draft: Criterion | None = None) -> None:
     written, templates, uploaded = st.tabs(["Write one", "From a template", "From a file"])
     with written:
-        write_criterion(key)
+        write_criterion(key, draft)
     with templates:
         for template in RUBRIC_TEMPLATES:
             with st.container(border=True, horizontal=True, vertical_alignment="center"):

@@ -11,6 +11,7 @@ from workbench.formats.layout import Layout, lay_out
 from workbench.formats.quoting import quote
 from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.labels import label_rows
+from workbench.formats.records.lists import likely_lists
 from workbench.formats.records.mapping import Choices, Part
 from workbench.formats.records.problems import Problems
 from workbench.formats.records.verdicts import verdict_rows
@@ -124,6 +125,11 @@ def _how_it_was_read(layout: Layout) -> list[str]:
         notes.append(
             "No column was read as the id, so each item has one made from its text. If other "
             "files use ids of your own, import it into a new study with --map id=COLUMN."
+        )
+    if first.holds is Holds.ITEMS and (lists := likely_lists(first.table)):
+        notes.append(
+            f"Each list in {quote(lists[0])} was read as one output. If it holds several, import "
+            "the file into a new study with --split."
         )
     if layout.others:
         notes.append(f"The file also holds {' and '.join(layout.others)}: see `import all`.")

@@ -8,6 +8,7 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
 from workbench.domain.study import OWNER
 from workbench.formats.layout import Layout
+from workbench.formats.records.hints import likely_columns
 from workbench.formats.records.wide import AnswerColumn, Gives
 from workbench.formats.roles import Holds
 from workbench.web import text
@@ -31,20 +32,25 @@ def pick_answers(
     """The role of each column with answers in it, and the columns that have none."""
     if not others:
         return {}, set()
-    likely = [column for column in others if column in (*guess.answers, *guess.unclaimed)]
+    scored = likely_columns(guess.parts[0].table, ("probability", "score"), others)
+    hinted = {
+        column: AnswerColumn(Gives(role), column)
+        for role, column in scored.items()
+        if column not in guess.unclaimed
+    }
+    likely = [c for c in others if c in (*guess.answers, *guess.unclaimed, *hinted)]
     chosen = st.multiselect(
         "Columns with a person's or a judge's answers",
         others,
         likely,
         placeholder="None",
-        help="All other columns are kept as metadata, which annotators and judges do not see.",
         key=f"{key}_answers",
     )
     if any(column in guess.unclaimed for column in chosen):
         text.aside("Some columns look like answers. Say whose they are, or leave them as metadata.")
     answers: dict[str, str] = {}
     for column in chosen:
-        guessed = guess.answers.get(column) or _by_its_file(guess, column)
+        guessed = guess.answers.get(column) or hinted.get(column) or _by_its_file(guess, column)
         # A new criterion can change what a header is taken to say.
         said = guessed and (guessed.gives, guessed.name)
         answer = _pick_answer(column, guessed, criteria, f"{key}_of_{column}_{said}")

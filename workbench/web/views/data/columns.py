@@ -7,8 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from workbench.domain.item import encodable
+from workbench.domain.phrases import in_words
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout
+from workbench.formats.quoting import quote
 from workbench.formats.records.hints import likely_columns
 from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.mapping import Choices, Part
@@ -24,6 +26,7 @@ _NO_ID = (
     "in another file, as they may for a check in CI, choose the column that they will refer to."
 )
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 5, 40, 200
+_NAMED = 12
 _SINGLE, _PAIR = ("output", "system"), ("output_a", "output_b", "system_a", "system_b")
 _RARE = {"final", "blind", "criterion_version", "labelled_at", "judge_version"}
 _RARE |= {"order", "repeat", "status", "model", "details"}
@@ -80,6 +83,19 @@ def show_preview(layout: Layout) -> None:
         for path in sorted(paths, key=lambda path: path not in roles)[:_PREVIEW_COLUMNS]
     }
     st.dataframe(pd.DataFrame(preview).map(encodable), hide_index=True)
+
+
+def show_metadata(layout: Layout) -> None:
+    """Name the columns with no role, since the preview may have no room for them."""
+    part = layout.parts[0]
+    used = {*part.ignored, *(c for each in layout.parts for c in each.columns.values())}
+    left = [
+        c for c in part.table.columns if not any(u.partition(".")[0] == c or u == c for u in used)
+    ]
+    if left and part.holds is Holds.ITEMS and not layout.source:
+        more = [f"{len(left) - _NAMED:,} more"] * (len(left) > _NAMED)
+        named = in_words([*map(quote, left[:_NAMED]), *more])
+        text.aside(f"Kept as metadata, which annotators and judges do not see: {named}.")
 
 
 def _with_hints(guess: Layout, part: Part, roles: Sequence[str]) -> Part:

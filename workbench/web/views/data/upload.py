@@ -10,6 +10,7 @@ from workbench.domain.phrases import in_words
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout, first_guess, lay_out
 from workbench.formats.records.drafts import draft_criterion
+from workbench.formats.records.lists import likely_lists
 from workbench.formats.records.mapping import Choices
 from workbench.formats.records.problems import FileProblemsError, Unknown
 from workbench.formats.records.verdicts import ANSWER_ROLES
@@ -17,8 +18,8 @@ from workbench.formats.roles import Holds
 from workbench.formats.tables import read_tables
 from workbench.formats.tables.table import Table
 from workbench.web import text, visit
-from workbench.web.views.criteria import write_criterion
-from workbench.web.views.data.columns import confirm_columns, show_preview
+from workbench.web.views.criteria import new_criterion, write_criterion
+from workbench.web.views.data.columns import confirm_columns, show_metadata, show_preview
 from workbench.web.views.data.problems import explain_words, show_problems, without_options
 from workbench.workflows.contents import count_contents
 from workbench.workflows.importing import import_parts
@@ -70,13 +71,15 @@ def _show_outcome() -> None:
 
 
 def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
-    holds, sheet = _pick_contents(upload, criteria)
-    guess = lay_out(upload.tables, holds, criteria, Choices(sheet=sheet))
+    split = _pick_lists(upload)
+    holds, sheet = _pick_contents(upload, criteria, split)
+    guess = lay_out(upload.tables, holds, criteria, Choices(sheet=sheet, split=split))
     if holds is None and guess.parts[0].holds is not Holds.ITEMS:
         # The lead says that there are items, though no header was recognised as their output.
-        guess = lay_out(upload.tables, holds, criteria, Choices({"output": ""}, sheet=sheet))
+        unmapped = Choices({"output": ""}, sheet=sheet, split=split)
+        guess = lay_out(upload.tables, holds, criteria, unmapped)
     # Another reading of the file has other defaults, which only new keys bring to the widgets.
-    key = f"{upload.file_id}_{sheet}_{holds}"
+    key = f"{upload.file_id}_{sheet}_{holds}_{split}"
     if guess.source:
         text.prose(f"This is {guess.source}.")
     preview = st.container(gap="xsmall")
@@ -84,7 +87,9 @@ def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
     lacks_answers = holds is not Holds.ITEMS and not any(map(first.has, ANSWER_ROLES))
     with_answers = holds is None or first.is_wide or (lacks_answers and bool(guess.unclaimed))
     choices = confirm_columns(guess, criteria, key, with_answers=with_answers and guess.is_sheet)
-    layout = lay_out(upload.tables, holds, criteria, replace(choices, sheet=sheet))
+    choices = replace(choices, sheet=sheet, split=split)
+    layout = lay_out(upload.tables, holds, criteria, choices)
+    show_metadata(layout)
     with preview:
         show_preview(layout)
         for note in layout.parts[0].table.notes:
@@ -102,12 +107,26 @@ def _confirm(upload: _Upload, criteria: Sequence[Criterion]) -> None:
     read_as = explain_words(upload.unknown, upload.file_id) if upload.unknown else {}
     kinds = [kind for kind in Holds if any(part.holds is kind for part in layout.parts)]
     if st.button(f"Import {in_words(kinds)}", type="primary"):
-        upload.tried, choices = key, replace(choices, sheet=sheet, read_as=read_as)
+        upload.tried, choices = key, replace(choices, read_as=read_as)
         _import(upload, lay_out(upload.tables, holds, criteria, choices), hand_picked)
 
 
+def _pick_lists(upload: _Upload) -> list[str]:
+    """The columns to split, where each row seems to hold several outputs."""
+    table, *other_sheets = upload.tables
+    lists = [] if other_sheets else likely_lists(table)
+    label = "Each row lists several outputs for one prompt: make an item of each"
+    # A lone "answer" that is a list may well be one answer.
+    is_plural = bool(lists) and (len(lists) > 1 or lists[0].casefold().endswith("s"))
+    if not lists or not st.toggle(label, is_plural, key=f"{upload.file_id}_split"):
+        return []
+    others = [column for column in table.columns if column != lists[0]]
+    label = "Other lists with an entry for each output"
+    return [lists[0], *st.multiselect(label, others, lists[1:], key=f"{upload.file_id}_lists")]
+
+
 def _pick_contents(
-    upload: _Upload, criteria: Sequence[Criterion]
+    upload: _Upload, criteria: Sequence[Criterion], split: Sequence[str]
 ) -> tuple[Holds | None, str | None]:
     """What to import, with None for items and all that comes with them, and from which sheet."""
     sheet = None
@@ -119,7 +138,7 @@ def _pick_contents(
         likeliest, may_hold_more = first_guess(
             upload.tables,
             criteria,
-            Choices(sheet=sheet),
+            Choices(sheet=sheet, split=split),
             has_items=bool(visit.cached(count_contents)[Holds.ITEMS]),
         )
         holds = st.segmented_control(
@@ -144,7 +163,7 @@ def _offer_criterion(layout: Layout, criteria: Sequence[Criterion], key: str) ->
         )
         answers = [part for part in layout.parts if part.holds is not Holds.ITEMS]
         draft = draft_criterion(answers, is_pair=layout.parts[0].has("output_a"))
-        write_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
+        new_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
     elif st.toggle("Add a criterion for these answers", key=f"{key}_{len(criteria)}"):
         write_criterion(f"{key}_criterion_{len(criteria)}")
 

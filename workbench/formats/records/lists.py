@@ -1,0 +1,96 @@
+"""A row for each prompt, with its outputs in a list, read as a row for each output."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from workbench.domain.errors import WorkbenchError
+from workbench.domain.hashing import fingerprint
+from workbench.formats import limits
+from workbench.formats.quoting import quote
+from workbench.formats.records.hints import role_hinted
+from workbench.formats.records.items import is_message
+from workbench.formats.records.mapping import Choices, find_column, map_columns
+from workbench.formats.roles import Holds
+from workbench.formats.spreadsheet import cell_text
+from workbench.formats.tables.json_records import parse_json
+from workbench.formats.tables.table import NumberedRecord, Record, Table
+
+_SHARED_ROLES = ("task", "context", "reference")
+
+
+def likely_lists(table: Table) -> list[str]:
+    """A column that seems to list outputs, then those with an entry for each. Often none."""
+    rows, known = table.head(), map_columns(Holds.ITEMS, table, Choices()).columns
+    shared = {known.get(role) for role in _SHARED_ROLES}
+    lengths = {
+        column: [len(_entries(row.get(column)) or ()) for row in rows]
+        for column in table.columns
+        if column not in shared and role_hinted(column) not in _SHARED_ROLES
+    }
+    for column, sizes in lengths.items():
+        is_output = column == known.get("output", column) and role_hinted(column) == "output"
+        if is_output and sizes and min(sizes) > 0 and max(sizes) > 1:
+            first = _entries(rows[0][column]) or []
+            if isinstance(first[0], str | list | dict) and not any(map(is_message, first)):
+                return [column, *(c for c in lengths if c != column and lengths[c] == sizes)]
+    return []
+
+
+def split_lists(table: Table, choices: Choices) -> Table:
+    """A row for each entry of the lists that `choices.split` names, with an id and a group."""
+    split = [find_column(table, column) for column in choices.split]
+    if nested := [path for path in split if path not in table.columns]:
+        raise WorkbenchError(f"{quote(nested[0])} is inside a column. Only a column can be split.")
+    chosen = {role: column for role, column in choices.columns.items() if column in table.columns}
+    known = {**map_columns(Holds.ITEMS, table, Choices()).columns, **chosen}
+    id_column, group_column = known.get("id", "id"), known.get("group", "group")
+    renamed = {} if "output" in known or _holds_objects(table, split[0]) else {split[0]: "output"}
+    entries = sum(len(_lists(table, split, *row)[split[0]]) for row in table.rows())
+    limits.check_rows(entries, table.name)
+
+    def rows() -> Iterator[NumberedRecord]:
+        taken: Counter[str] = Counter()
+        for number, record in table.rows():
+            lists = _lists(table, split, number, record)
+            rest = {column: value for column, value in record.items() if column not in split}
+            own_id, group = (cell_text(rest.get(c, "")).strip() for c in (id_column, group_column))
+            stem = own_id or group or fingerprint(rest)
+            # A prompt may have several rows, but a repeated id must stay one.
+            before = 0 if own_id else taken[stem]
+            taken[stem] += len(lists[split[0]])
+            for place, cells in enumerate(zip(*lists.values(), strict=True), before + 1):
+                given = zip((renamed.get(c, c) for c in lists), cells, strict=True)
+                names = {id_column: f"{stem}#{place}", group_column: group or stem}
+                yield number, rest | names | {c: cell for c, cell in given if cell is not None}
+
+    columns = [renamed.get(column, column) for column in (id_column, group_column, *table.columns)]
+    return replace(table, columns=list(dict.fromkeys(columns)), rows=rows)
+
+
+def _lists(table: Table, split: Sequence[str], number: int, record: Record) -> dict[str, list[Any]]:
+    """A row may lack any list but the first."""
+    lists: dict[str, list[Any]] = {}
+    for column in (column for column in split if column == split[0] or column in record):
+        place = f"{table.name}, row {number}, column {quote(column)}"
+        if not (entries := _entries(record.get(column))):
+            raise WorkbenchError(f"{place}: There is no list to split. Write one, as in [1, 2].")
+        lists[column] = entries
+        if len(entries) != len(lists[split[0]]):
+            raise WorkbenchError(
+                f"{place}: Its list has a length of {len(entries)}, and that of {quote(split[0])} "
+                f"{len(lists[split[0]])}. Give it an entry for each, with null for a missing one."
+            )
+    return lists
+
+
+def _entries(cell: Any) -> list[Any] | None:
+    value = parse_json(cell) if isinstance(cell, str) and cell.lstrip()[:1] == "[" else cell
+    return value if isinstance(value, list) else None
+
+
+def _holds_objects(table: Table, column: str) -> bool:
+    """Then the output is one of their fields, and the user says which."""
+    first = _entries(next(table.values(column), None)) or [None]
+    return isinstance(first[0], dict) and not is_message(first[0])
