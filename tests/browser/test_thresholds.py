@@ -49,7 +49,8 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     fill(page, "Exact accept threshold", "0.85")
     expect(rule).to_contain_text("Accept at 0.85 or above. That covers 33%")
     page.get_by_role("slider", name="Reject threshold").press("ArrowLeft")
-    expect(rule).not_to_contain_text("Reject")
+    expect(page.get_by_text("The reject side is left to people.")).to_be_visible()
+    settled(page)
     press(page, "Save the policy")
     expect(page.get_by_text("Saved policy: accept at 0.85 or above (certified).")).to_be_visible()
     saved = [entry.policy for entry in saved_policies(access)]
@@ -69,6 +70,7 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     expect(page.get_by_label("Exact accept threshold")).to_have_value("0.6")
     expect(page.get_by_label("Exact reject threshold")).to_have_value("0.1")
     page.get_by_text("Held-out part", exact=True).click()
+    settled(page)
     press(page, "Seal this share")
     expect(page.get_by_text("Based on 150 labelled held-out items")).to_be_visible()
     expect(page.get_by_text("The items that it would get wrong")).to_have_count(0)

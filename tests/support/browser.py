@@ -48,7 +48,7 @@ def choose(page, label, option):
     """Pick from a select box."""
     box = page.get_by_role("combobox", name=label)
     # A scroll closes the list, and its event arrives a frame late.
-    box.scroll_into_view_if_needed()
+    box.hover()
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     box.click()
     page.get_by_role("option", name=option, exact=True).click()

@@ -78,8 +78,10 @@ class ThresholdControl:
         stops = stops | {_OFF: None} if self._zone is Zone.ACCEPT else {_OFF: None} | stops
         slider, box = f"{self._key}slider", f"{self._key}box"
         written = _OFF if value is None else self._side.written(value)
-        st.session_state[slider] = written
-        st.session_state[box] = None if value is None else float(written)
+        for key, shown in {slider: written, box: None if value is None else float(written)}.items():
+            # Setting it again would undo a move that the browser has made since this run began.
+            if key not in st.session_state or st.session_state[key] != shown:
+                st.session_state[key] = shown
         if thresholds:
             st.select_slider(
                 name,
