@@ -42,7 +42,7 @@ def test_a_run_is_tried_outlives_its_tab_and_is_cancelled_and_resumed(sqlite_own
 
     with JudgeServer(slow_after_twenty) as judge:
         page = open_judges()
-        expect(page.get_by_text("Start with System One")).to_be_visible()
+        expect(page.get_by_text("System One needs a key")).to_be_visible()
         choose(page, "Host", "Your own server")
         fill(page, "Address", judge.url)
         expect(page.get_by_text("The run will take 200 calls for 200 verdicts.")).to_be_visible()
@@ -86,7 +86,7 @@ def test_a_blend_asks_for_a_scores_range_and_recalls_the_locale(sqlite_owner, op
     expect(page.get_by_text("from 1.5 to 8.5, so its range must hold both")).to_be_visible()
     fill(page, "Highest possible score", "10")
     press(page, "Run the judge")
-    expect(page.get_by_text("It blends reward (scored 1 to 10) with Numbers.")).to_be_visible()
+    expect(page.get_by_text("50% of reward (scored 1 to 10) and 50% of Numbers.")).to_be_visible()
     expect(page.get_by_text("8 verdicts: 8 answered.")).to_be_visible()
 
 
@@ -114,7 +114,7 @@ def test_the_form_warns_copies_blends_and_refuses_unsafe_files(sqlite_owner, ope
     choose(page, "Kind of judge", "Blend")
     press(page, "Run the judge")
     expect(page.get_by_text("2 judges have answered")).to_be_visible()
-    expect(page.get_by_role("combobox", name="Details of")).to_have_value(re.compile("^blend"))
+    expect(page.get_by_role("combobox", name="Details of")).to_have_value(re.compile(r"\+rouge-l"))
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
 
     press(page, "Add a judge")

@@ -24,6 +24,7 @@ def write_outputs(path, items):
 
 
 def run_judge(page, url):
+    choose(page, "Kind of judge", "System One")
     choose(page, "Host", "Your own server")
     fill(page, "Address", url)
     press(page, "Run the judge")

@@ -36,8 +36,8 @@ TASKS = {
     "grounded": Task(
         "Whether the context supports the output",
         {"kind": "system_one"},
-        "Start with System One, whose probabilities suit thresholds. "
-        "With no key, try the entailment model, which runs on this machine.",
+        "Both System One and the entailment model give probabilities, which suit thresholds. "
+        "System One needs a key, and the entailment model runs on this machine.",
     ),
     "quality": Task(
         "Helpfulness, tone or another matter of judgement",

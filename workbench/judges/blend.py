@@ -57,8 +57,12 @@ class BlendJudge(Judge):
     def sources(self) -> dict[str, float]:
         """The weight of each judge whose stored verdicts are used."""
         if self.judge and self.preset:
-            return {self.judge: 1 - _RULE_WEIGHTS[self.preset]}
+            return {self.judge: 1 - self.rule_weight}
         return dict(self.weights or {})
+
+    @property
+    def rule_weight(self) -> float:
+        return _RULE_WEIGHTS[self.preset] if self.preset else 0
 
     def pinned(self, references: Mapping[str, str]) -> "BlendJudge":
         """With each source named as `NAME@VERSION`, so that this version follows theirs."""
@@ -114,7 +118,7 @@ class BlendJudge(Judge):
                 [verdict] = self._rule.verdicts(case)
             except NoVerdictError as failure:
                 [verdict] = case.failed(failure)
-            parts.append((self._rule.name, _RULE_WEIGHTS[self.preset], verdict))
+            parts.append((self._rule.name, self.rule_weight, verdict))
         return parts
 
 

@@ -23,6 +23,10 @@ from workbench.judges.transport import Connection
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 
+def has_local_models() -> bool:
+    return bool(find_spec("torch") and find_spec("transformers"))
+
+
 class EntailmentJudge(Judge):
     """The context is the premise and the output the hypothesis. An entailed output passes."""
 
@@ -42,7 +46,7 @@ class EntailmentJudge(Judge):
             )
 
     def check_ready(self) -> None:
-        if not (find_spec("torch") and find_spec("transformers")):
+        if not has_local_models():
             raise WorkbenchError(
                 'The entailment judge needs the local extra: run pip install ".[local]" in the '
                 "project."

@@ -1,5 +1,6 @@
 """Describing a judge, on a form or in an uploaded judge file."""
 
+import os
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -8,6 +9,8 @@ import streamlit as st
 from workbench.domain.errors import WorkbenchError
 from workbench.judges.advice import NO_REFERENCE_WARNING, TASKS, Profile
 from workbench.judges.base import Judge
+from workbench.judges.entailment import has_local_models
+from workbench.judges.hosts import SYSTEM_ONE_HOSTS
 from workbench.judges.kinds import KINDS, parse_judge
 from workbench.web import text, visit
 from workbench.web.views.judges import model_forms, rule_forms
@@ -16,6 +19,7 @@ from workbench.workflows.judging.files import read_uploaded_judge
 from workbench.workflows.rubric import current_rubric
 
 _DRAFT, _FORMS_OPENED = "judge_draft", "judge_forms_opened"
+_LONGEST_NAME = 100
 
 
 class _Form(NamedTuple):
@@ -26,7 +30,9 @@ class _Form(NamedTuple):
 
 _FORMS = {
     "system_one": _Form(
-        "System One", "A typed model that answers with probabilities.", model_forms.system_one
+        "System One",
+        "A model built for judging, which gives a probability for each answer.",
+        model_forms.system_one,
     ),
     "chat": _Form("Chat model", "Any OpenAI-compatible server.", model_forms.chat),
     "entailment": _Form(
@@ -92,22 +98,24 @@ def describe_judge(profile: Profile) -> Judge | None:
 def _from_form(key: str, profile: Profile) -> Judge | None:
     draft = st.session_state.get(_DRAFT)
     task = profile.task if draft else _ask_task(key, profile)
-    draft = draft or TASKS[task].suggested
+    advice, is_fresh = st.empty(), not draft
+    draft = draft or _suggestion(task)
     fields = Fields(f"{key}_{task}", draft)
     left, right = st.columns(2)
     with left:
         kind = fields.pick("kind", "Kind of judge", {k: form.title for k, form in _FORMS.items()})
         text.aside(_FORMS[kind].description)
+    if is_fresh and kind == draft["kind"]:
+        with advice:
+            text.callout(TASKS[task].advice, "good")
     own = Fields(fields.key(kind), draft if kind == draft["kind"] else {})
     rubric = visit.cached(current_rubric)
     able = [criterion.name for criterion in rubric if criterion.kind in KINDS[kind].criterion_kinds]
     own.pick_several("criteria", "Criteria", able, placeholder="All that it can answer")
     _FORMS[kind].draw(own)
-    # Styles and presets get names of their own, so that they can be compared side by side.
-    variant = own.settings.get("style") or own.settings.get("preset")
-    usual_name = "-".join(filter(None, [kind, variant])).replace("_", "-")
+    usual_name = _usual_name(kind, own.settings)
     with right:
-        own.within(usual_name).text("name", "Name", usual_name, max_chars=100)
+        own.within(usual_name).text("name", "Name", usual_name, max_chars=_LONGEST_NAME)
     settings = {"kind": kind, **own.settings}
     _warn(profile, task, settings)
     try:
@@ -119,16 +127,31 @@ def _from_form(key: str, profile: Profile) -> Judge | None:
     return None
 
 
+def _usual_name(kind: str, settings: Mapping[str, Any]) -> str:
+    """Styles and blends get names of their own, so that they can be compared side by side."""
+    parts = [*settings.get("weights", ()), settings.get("judge")]
+    if blended := [part.partition("@")[0] for part in parts if part]:
+        rule = (settings.get("preset") or "").replace("_", "-")
+        return "+".join(filter(None, [*blended, rule]))[:_LONGEST_NAME]
+    return "-".join(filter(None, [kind, settings.get("style")])).replace("_", "-")
+
+
+def _suggestion(task: str) -> Mapping[str, Any]:
+    """With no key, start from the judge that needs none."""
+    has_key = any(os.environ.get(host.key_variable or "") for host in SYSTEM_ONE_HOSTS.values())
+    if task == "grounded" and not has_key and has_local_models():
+        return {"kind": "entailment"}
+    return TASKS[task].suggested
+
+
 def _ask_task(key: str, profile: Profile) -> str:
-    task = st.selectbox(
+    return st.selectbox(
         "What should the judge check?",
         list(TASKS),
         list(TASKS).index(profile.task),
         format_func=lambda name: TASKS[name].title,
         key=f"{key}_task",
     )
-    text.callout(TASKS[task].advice, "good")
-    return task
 
 
 def _warn(profile: Profile, task: str, settings: Mapping[str, Any]) -> None:

@@ -9,12 +9,12 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import encodable
 from workbench.domain.phrases import counted
 from workbench.domain.run import Coverage
-from workbench.domain.verdict import Verdict
+from workbench.domain.verdict import Status, Verdict
 from workbench.judges.base import Judge
 from workbench.judges.transport import Exchange
 from workbench.web import text, visit
 from workbench.web.views.judges import form
-from workbench.workflows.judging.overview import describe_usage, dollars
+from workbench.workflows.judging.overview import describe_usage, dollars, standings
 from workbench.workflows.judging.run import start_judge
 from workbench.workflows.judging.trial import Forecast, Trial, forecast, try_judge
 from workbench.workflows.judging.work import MAX_REPEATS
@@ -32,6 +32,16 @@ def launch(judge: Judge) -> None:
         )
     coverage = Coverage(repeats, whole_pool)
     ahead = visit.cached(forecast, judge, coverage)
+    versions = {
+        standing.judge.version
+        for standing in visit.cached(standings)
+        if standing.judge.name == judge.name and standing.statuses[Status.OK]
+    }
+    if versions and ahead.version not in versions:
+        text.callout(
+            f"This makes a new version of {judge.name}, which takes its place in comparisons. To "
+            "see the two side by side, give it another name."
+        )
     outlook = st.container()
     try:
         judge.check_ready()
@@ -81,6 +91,9 @@ def _likely_cost(ahead: Forecast, trial: Trial | None) -> str:
 def _show_trial(judge: Judge, trial: Trial) -> None:
     if trial.outcome.message:
         text.callout(trial.outcome.message, "error")
+    elif failed := [v for v in trial.verdicts if v.status in (Status.ERROR, Status.REFUSED)]:
+        total = counted(len(trial.verdicts), "verdict")
+        text.callout(f"No answer for {len(failed):,} of {total}. The reasons are below.", "error")
     for note in trial.outcome.notes:
         if note != judge.caveat:
             text.callout(note, "warning")

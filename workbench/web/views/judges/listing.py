@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
-from workbench.domain.phrases import in_words
+from workbench.domain.phrases import in_words, percent
 from workbench.domain.run import Run, RunState
 from workbench.domain.verdict import Status
 from workbench.formats.settings import write_settings
 from workbench.judges.base import Judge
+from workbench.judges.blend import BlendJudge
 from workbench.judges.kinds import parse_judge
 from workbench.web import downloads, tables, text, visit
 from workbench.web.views.judges import form
@@ -57,7 +57,9 @@ def judges_table(judges: Sequence[Standing]) -> None:
         "Cost": st.column_config.NumberColumn(format="$%.4f"),
         "Seconds a reply": st.column_config.NumberColumn(format="%.2f"),
     }
-    tables.table(frame, "judges", column_config=formats)
+    tables.table(
+        frame, "judges", column_config=formats, height="content" if len(frame) <= 20 else "auto"
+    )
 
 
 def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
@@ -71,7 +73,7 @@ def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
         run = latest.get(standing.judge.id)
         text.prose(f"{standing.tally}.")
         if standing.judge.kind == "blend":
-            text.aside(_recipe(standing.judge.definition or {}))
+            text.aside(_recipe(BlendJudge.model_validate(standing.judge.definition)))
         if standing.usage and standing.usage.calls:
             text.aside(f"In all: {overview.describe_usage(standing.usage)}.")
         if run:
@@ -84,14 +86,14 @@ def details(judges: Sequence[Standing], latest: Mapping[int, Run]) -> None:
             _actions(standing, run)
 
 
-def _recipe(blend: Mapping[str, Any]) -> str:
-    def named(source: str) -> str:
-        ends = blend.get("ranges", {}).get(source)
-        return source.partition("@")[0] + (f" (scored {ends[0]:g} to {ends[1]:g})" if ends else "")
-
-    if preset := blend.get("preset"):
-        return f"It blends {named(blend['judge'])} with {form.kind_title(preset)}."
-    parts = [f"{named(source)} × {weight:g}" for source, weight in blend["weights"].items()]
+def _recipe(blend: BlendJudge) -> str:
+    total, parts = sum(blend.sources.values()) + blend.rule_weight, []
+    for source, weight in blend.sources.items():
+        ends = (blend.ranges or {}).get(source)
+        scale = f" (scored {ends[0]:g} to {ends[1]:g})" if ends else ""
+        parts.append(f"{percent(weight / total)} of {source.partition('@')[0]}{scale}")
+    if blend.preset:
+        parts.append(f"{percent(blend.rule_weight)} of {form.kind_title(blend.preset)}")
     return f"It blends {in_words(parts)}."
 
 
