@@ -1,7 +1,8 @@
 import streamlit as st
 
+from workbench.domain.answer import Basis
 from workbench.web import navigation, text, visit
-from workbench.web.views.grouping import link_to_groups
+from workbench.web.views.onward import link_to_closer_looks
 from workbench.web.views.pickers import pick_criterion, pick_judge
 from workbench.web.views.report.agreement import show_judge, show_people
 from workbench.web.views.report.calibration import show_bands
@@ -43,6 +44,7 @@ else:
         show_second_person(judged)
     show_stability(judged)
     show_ending(caveats)
-    link_to_groups()
-    navigation.link_to("calibration", "See what its numbers are worth")
     navigation.link_to("thresholds", "Choose what it may decide alone")
+    if judged.basis is not Basis.LABEL:
+        navigation.link_to("calibration", "See what its numbers are worth")
+    link_to_closer_looks()

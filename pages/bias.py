@@ -5,7 +5,13 @@ from workbench.web.bias_charts import bias_chart
 from workbench.web.views.bias import ask_provenance, show_finding
 from workbench.web.views.pickers import judged_by, pick_criterion, pick_judge
 from workbench.web.views.plot import plot
-from workbench.web.views.report.common import show_table
+from workbench.web.views.report.common import (
+    caveats_on_ratings,
+    people_on,
+    show_ending,
+    show_serious,
+    show_table,
+)
 from workbench.workflows.bias import load_bias
 from workbench.workflows.report.least_biased import least_biased_table
 from workbench.workflows.report.stored import load_least_biased
@@ -17,6 +23,8 @@ with pickers:
 compared = visit.cached(load_least_biased, criterion.name)
 if compared:
     text.headline(compared.headline)
+    on_all = people_on(criterion)[1]
+    show_serious(on_all)
     show_table(least_biased_table(compared))
     st.header("One judge at a time")
 with st.container() if compared else pickers:
@@ -24,6 +32,8 @@ with st.container() if compared else pickers:
 judged = judged_by(criterion, judge)
 bias = visit.cached(load_bias, criterion.name, judged.judge.reference)
 (text.prose if compared else text.headline)(bias.headline)
+caveats = caveats_on_ratings(judged)
+show_serious(caveat for caveat in caveats if not compared or caveat not in on_all)
 for warning in bias.warnings:
     text.callout(warning, "warning")
 if any(finding.effect.value is not None for finding in bias.findings.values()):
@@ -35,4 +45,5 @@ if any(finding.effect.value is not None for finding in bias.findings.values()):
 for title, finding in bias.findings.items():
     show_finding(judged, title, finding)
 ask_provenance(judged)
+show_ending(caveats)
 navigation.link_to("compare", "Compare the judges on agreement")

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from workbench.domain.policy import DEFAULT_MAX_ERROR
-from workbench.web import navigation, text
-from workbench.web.views.grouping import link_to_groups
+from workbench.web import navigation, text, visit
+from workbench.web.views.onward import link_to_bias, link_to_groups
 from workbench.web.views.pickers import pick_criterion
 from workbench.web.views.report.common import (
     people_on,
@@ -11,6 +11,7 @@ from workbench.web.views.report.common import (
     wants_pass_or_fail,
 )
 from workbench.web.views.report.comparison import compared, pick_judges, show_comparison
+from workbench.workflows.grouping import has_groups
 
 st.title("Compare")
 opening = st.container()
@@ -32,7 +33,9 @@ if not people.labelled:
     st.stop()
 
 with controls:
-    reference = st.selectbox("Gaps from", judges, index=None, placeholder="The best", width=280)
+    reference = st.selectbox(
+        "Gaps from", judges, index=None, placeholder="The highest kappa", width=280
+    )
     limit = st.number_input("Error limit (%)", 1, 50, round(100 * DEFAULT_MAX_ERROR), width=150)
     on_passing = wants_pass_or_fail(criterion)
 comparison, on_judges = compared(criterion, judges, on_passing, reference, limit / 100)
@@ -40,7 +43,12 @@ with opening:
     show_opening(comparison.headline, people, caveats + on_judges)
     if people.poor:
         text.prose(comparison.headline)
+    if bool(comparison.by_ranking) and visit.cached(has_groups):
+        text.prose("This page ranks across all prompts. Training sees only the order within each.")
+        link_to_groups()
 show_comparison(comparison, criterion)
 show_ending(caveats + on_judges)
-link_to_groups()
 navigation.link_to("thresholds", "Choose what a judge may decide alone")
+link_to_bias()
+if not comparison.by_ranking:
+    link_to_groups()

@@ -5,6 +5,7 @@ from workbench.web import navigation, text, visit
 from workbench.web.views.data.study import delete_section, export_section
 from workbench.web.views.data.upload import upload_section
 from workbench.web.views.grouping import offer_grouping
+from workbench.web.views.onward import link_to_closer_looks
 from workbench.workflows.contents import count_contents
 from workbench.workflows.importing.outcome import listed
 from workbench.workflows.rubric import current_rubric
@@ -16,10 +17,10 @@ if contents[Holds.ITEMS]:
     text.headline(f"The study holds {listed(contents)}.")
     text.prose("Upload more items, or labels and verdicts that were recorded elsewhere.")
 else:
-    text.headline("Upload the outputs to be judged, one on each row.")
+    text.headline("Upload the outputs to be judged.")
     text.prose(
-        "Only the output is required. If the sheet has a column for each annotator and judge, "
-        "their answers come in with it."
+        "Only the output is required, and a row may list several. If the sheet has a column for "
+        "each annotator and judge, their answers come in with it."
     )
 
 upload_section(rubric)
@@ -29,10 +30,11 @@ if contents[Holds.ITEMS]:
     if not rubric:
         navigation.link_to("criteria", "Write the criteria")
     elif not contents[Holds.LABELS]:
-        navigation.link_to("team", "Invite annotators")
+        navigation.link_to("team", "No labels to upload? Invite annotators")
     elif not contents[Holds.VERDICTS]:
-        navigation.link_to("judges", "Add a judge")
+        navigation.link_to("judges", "No verdicts to upload? Run a judge")
     else:
         navigation.link_to("agreement", "See where the judges agree with people")
+        link_to_closer_looks()
     export_section(contents)
 delete_section(contents)

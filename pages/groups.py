@@ -6,7 +6,13 @@ from workbench.web.views.grouping import offer_grouping
 from workbench.web.views.groups import show_groups, show_rankings
 from workbench.web.views.pickers import pick_any_judge
 from workbench.web.views.plot import plot
-from workbench.web.views.report.common import show_table
+from workbench.web.views.report.common import (
+    caveats_on_ratings,
+    show_ending,
+    show_serious,
+    show_table,
+)
+from workbench.workflows.evidence import load_judged
 from workbench.workflows.groups import load_grades
 from workbench.workflows.report.best_grader import best_grader_table
 from workbench.workflows.report.stored import load_best_grader
@@ -16,6 +22,7 @@ offer_grouping()
 compared = visit.cached(load_best_grader)
 if compared:
     text.headline(compared.headline)
+    doubts = st.container()
     show_table(best_grader_table(compared))
     st.header("One grader at a time")
 judge = pick_any_judge(compared.standings[0].judge if compared else None)
@@ -29,8 +36,19 @@ if grades is None:
     )
 else:
     (text.prose if compared else text.headline)(grades.reward.sentence)
+    each = (visit.cached(load_judged, name, judge.reference) for name in grades.criteria)
+    caveats = list(dict.fromkeys(c for judged in each for c in caveats_on_ratings(judged)))
+    with doubts if compared else st.container():
+        show_serious(caveat for caveat in caveats if caveat.code != "missing_verdicts")
     for warning in grades.reward.warnings:
         text.callout(warning, "warning")
+    if 2 * grades.reward.unlabelled > grades.reward.groups:
+        text.prose(
+            "Items are labelled in a random order, so groups fill up late. Label them all, or "
+            "draw a smaller sample by whole groups and label that."
+        )
+        navigation.link_to("label", "Go on labelling")
+        navigation.link_to("sample", "Draw a sample")
     if grades.reward.concordance.value is not None:
         plot(ranking_chart(grades.rankings), "Agreement on order, with its 95% interval.")
     show_rankings(grades.rankings)
@@ -41,8 +59,10 @@ else:
     )
     st.subheader("Each group, worst first")
     text.aside(
-        "Outputs are in people's order. Training makes an output likelier when its advantage is "
-        "above 0: that is its reward less the group's mean, in standard deviations."
+        "Outputs are in people's order, which is by the annotators' mean even where a dispute was "
+        "settled. Training makes an output likelier when its advantage is above 0: that is its "
+        "reward less the group's mean, in standard deviations."
     )
     show_groups(grades)
+    show_ending(caveats)
 navigation.link_to("bias", "See whether length or authorship sways it")

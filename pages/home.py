@@ -2,6 +2,7 @@ import streamlit as st
 
 from workbench.web import navigation, text, visit
 from workbench.web.views.home import other_studies, steps
+from workbench.web.views.onward import link_to_closer_looks
 from workbench.workflows.status import study_status
 
 st.title("Home")
@@ -18,4 +19,6 @@ if not studies:
 status = visit.cached(study_status)
 text.headline(status.sentence)
 steps(visit.access().study(), status)
+if status.can_compare:
+    link_to_closer_looks()
 other_studies([study for study in studies if study.id != visit.access().study_id])

@@ -2,8 +2,8 @@ import streamlit as st
 
 from workbench.domain.verdict import Status
 from workbench.web import navigation, text, visit
-from workbench.web.views.grouping import link_to_groups
 from workbench.web.views.judges import form, launch, listing
+from workbench.web.views.onward import link_to_groups
 from workbench.workflows.judging import overview
 from workbench.workflows.judging.trial import profile_study
 

@@ -12,9 +12,14 @@ labelling = visit.cached(study_status).labelling
 wanted, invited = team.annotators_per_item, len(team.annotators)
 
 text.headline(labelling.sentence)
+is_alone = not invited and labelling.complete < labelling.begun
 if labelling.begun and labelling.sample:
-    st.progress(labelling.complete / labelling.sample)
-if invited < wanted and labelling.complete < max(labelling.sample, 1):
+    st.progress((labelling.begun if is_alone else labelling.complete) / labelling.sample)
+if is_alone and labelling.begun == labelling.sample:
+    text.callout(
+        "That is enough to measure a judge. More annotators would show how far people agree."
+    )
+elif invited < wanted and labelling.complete < max(labelling.sample, 1):
     text.callout(
         f"Each item goes to {counted(wanted, 'annotator')}, so invite {wanted - invited} more. "
         "Working alone? Label ten items yourself, and compare a judge with them at once."
@@ -48,4 +53,6 @@ with st.expander("Labelling settings"):
 if labelling.to_settle:
     navigation.link_to("disputes", "Settle the disputes")
 navigation.link_to("label", "Label some items yourself")
+if not labelling.begun:
+    navigation.link_to("data", "Upload labels that you already have")
 navigation.link_to("judges", "Run a judge")

@@ -97,9 +97,11 @@ def test_a_teams_own_headers_and_a_sheet_of_labels_alone(sqlite_owner, server, v
     (tmp_path / "more.csv").write_text("Ticket #,Probability grounded\n0,0.9\n1,0.2")
     pick_file(page, tmp_path / "more.csv")
     fill(page, "Name of the judge", "second")
-    assert confirm_import(page) == "Imported 2 verdicts."
+    assert confirm_import(page).startswith("Imported 2 verdicts.")
     row = {"prompt": "When?", "completions": ["Now.", "Never."], "rm_scores": [7.5, 2]}
     (tmp_path / "rollouts.jsonl").write_text(json.dumps(row))
-    assert upload(page, tmp_path / "rollouts.jsonl") == "Imported 2 items and 2 verdicts."
+    assert upload(page, tmp_path / "rollouts.jsonl").startswith("Imported 2 items and 2 verdicts.")
     go_to(page, "Home")
-    expect(page.get_by_text("6 of 8 items have a label, and 5 have all")).to_be_visible()
+    expect(
+        page.get_by_text("6 of 8 items have a first label, and 5 have all").first
+    ).to_be_visible()

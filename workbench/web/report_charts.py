@@ -112,22 +112,27 @@ def reliability_chart(
 
 
 def comparison_chart(comparison: Comparison) -> go.Figure:
-    """Each judge's kappa with its interval, best at the top."""
-    ranked = [standing for standing in comparison.standings if standing.kappa.value is not None]
-    kappas = [standing.kappa for standing in ranked]
-    chart = charts.figure(x="Kappa with the consensus", height=90 + 28 * len(ranked))
+    """The figure that the judges are ordered by, with its interval, best at the top."""
+    if ranked := comparison.by_ranking:
+        title, figures = "Ranking (AUROC): chance is 0.5", {s.judge: s.auroc for s in ranked}
+    else:
+        title = "Kappa with the consensus"
+        figures = {s.judge: s.kappa for s in comparison.standings}
+    shown = {
+        name: figure for name, figure in figures.items() if figure and figure.value is not None
+    }
+    chart = charts.figure(x=title, height=90 + 28 * len(shown))
     chart.add_scatter(
-        x=[kappa.value for kappa in kappas],
-        y=list(range(len(ranked))),
-        error_x=_whiskers(kappas),
+        x=[figure.value for figure in shown.values()],
+        y=list(range(len(shown))),
+        error_x=_whiskers(list(shown.values())),
         mode="markers",
         marker={"color": palette.PASS, "size": 10},
-        hovertext=[charts.inert(f"{s.judge}: {with_interval(s.kappa)}") for s in ranked],
+        hovertext=[charts.inert(f"{name}: {with_interval(each)}") for name, each in shown.items()],
         hoverinfo="text",
     )
-    names = [standing.judge for standing in ranked]
-    chart.update_yaxes(range=[len(ranked) - 0.5, -0.5], **_named_ticks(names))
-    lowest = min([0, *(kappa.low or 0 for kappa in kappas)])
+    chart.update_yaxes(range=[len(shown) - 0.5, -0.5], **_named_ticks(list(shown)))
+    lowest = min([0.5 if ranked else 0, *(figure.low or 0 for figure in shown.values())])
     return chart.update_xaxes(range=[lowest - 0.02, 1.02], showgrid=True)
 
 

@@ -71,7 +71,7 @@ def _drawn(drawing: Drawing) -> Iterator[tuple[str, go.Figure]]:
         case Reliability(criterion, calibration, bands):
             yield "Reliability curve", reliability_chart(criterion, calibration, bands)
         case Comparison():
-            yield "Kappa of each judge", comparison_chart(drawing)
+            yield "Each judge's figure, with its interval", comparison_chart(drawing)
         case Bias():
             yield "The size of each bias", bias_chart(drawing)
         # A judge that gives only labels has one threshold a side, and so no curve.

@@ -13,8 +13,9 @@ _ITEMS_SURVEYED = 2_000
 _WORTH_GROUPING = 0.1
 
 REPEATS_WARNING = (
-    "Many items have the same task and context, but no group. Outputs for one prompt tend to fail "
-    "together, so until they are grouped, intervals are too narrow and no ranking can be checked."
+    "Over a tenth of the items have the task and context of another, but no group. Outputs for one "
+    "prompt tend to fail together, so until they are grouped, intervals are too narrow and no "
+    "ranking can be checked."
 )
 
 

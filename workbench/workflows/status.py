@@ -27,6 +27,8 @@ class Step:
 class Status:
     steps: list[Step]
     labelling: LabellingProgress
+    can_compare: bool
+    """The study has both labels and verdicts."""
 
     @property
     def next_step(self) -> Step | None:
@@ -64,7 +66,7 @@ def study_status(access: StudyAccess) -> Status:
             state=labelling.disputes_sentence,
             action="Settle the disputes",
         ),
-        _step("Judges", "judges", len(judges), f"{_listed(judges)}.", "Run a judge"),
+        _step("Judges", "judges", len(judges), f"{_listed(judges)}.", "Run or upload a judge"),
         _step(
             "Thresholds",
             "agreement" if not policies else "thresholds",
@@ -83,7 +85,7 @@ def study_status(access: StudyAccess) -> Status:
     if reviews:
         waiting = f"{counted(reviews, 'triaged output is', 'triaged outputs are')} in the queue."
         steps.append(Step("Triage", "triage", False, waiting, "Follow the reviews"))
-    return Status(steps, labelling)
+    return Status(steps, labelling, can_compare=bool(labelling.begun and judges))
 
 
 _NOTHING_YET = {
@@ -104,7 +106,7 @@ def _labels_step(labelling: LabellingProgress, annotators: int, wanted: int) -> 
     done = 0 < labelling.sample == (labelling.complete if annotators else labelling.begun)
     if annotators >= wanted:
         return Step("Labels", "team", done, labelling.sentence, "Follow the labelling")
-    return Step("Labels", "team", done, labelling.sentence, "Invite annotators, or label yourself")
+    return Step("Labels", "team", done, labelling.sentence, "Get the items labelled")
 
 
 def _listed(names: list[str]) -> str:

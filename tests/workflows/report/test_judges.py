@@ -19,6 +19,7 @@ from workbench.workflows.report.decision import JudgeRecord
 from workbench.workflows.report.second_person import alt_test
 from workbench.workflows.report.slices import mistakes_in_slice, slice_names, slices
 from workbench.workflows.report.stability import flip_rate, order_agreement
+from workbench.workflows.report.tables import comparison_table
 
 TOXIC = Criterion.from_spec("toxic", {"kind": "binary", "question": "Toxic?", "passing": ["no"]})
 TOPIC = Criterion.from_spec(
@@ -173,6 +174,10 @@ def test_judges_are_compared_on_the_items_that_all_answered():
     right, lenient, scorer = found.standings
     assert (found.reference, found.n, found.left_out) == ("right", 180, 20)
     assert "right most often puts a passing output above" in found.headline
+    assert found.headline.endswith("Within that interval is scorer.")
+    table = comparison_table(found, GROUNDED).frame
+    assert table["Judge"].tolist() == ["right", "scorer", "lenient"]
+    assert table["Kappa"][1] == "Gives no labels"
     assert (lenient.auroc.value, scorer.auroc.value) == (approx(1 - 30 / 90 / 2), 1)
     assert "more than chance" in compare({n: records[n] for n in ("lenient", "right")}).headline
     assert lenient.accuracy_difference.value == approx(-30 / 180)

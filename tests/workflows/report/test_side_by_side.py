@@ -28,11 +28,12 @@ def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(sqlite_owne
         "palm2/metrics_reference"
     )
     assert found.headline == (
-        "Of 15 judges, gpt-4/vanilla is swayed the least, and shows no clear bias. "
-        "These items cannot tell it apart from gpt-4/metrics_reference or gpt-4/cot."
+        "Of 15 judges, gpt-4/vanilla is swayed the least, and has no clear lean, though one of "
+        "up to 14 points is not ruled out. These items cannot tell it apart from "
+        "gpt-4/metrics_reference or gpt-4/cot."
     )
     first = least_biased_table(found).frame.iloc[0]
-    assert first["Swayed most by"] == "Position: 7%"
+    assert first["Swayed most by"] == "Order: 7% change"
     assert first["Changes with order"] == "7% (5% to 10%)"
 
 

@@ -18,7 +18,7 @@ _WORDS = {
     "output": "answers?|reply|replies|responses?|outputs?|completions?|generations?|rollouts?"
     "|respostas?|respuestas?|(?:bot|agent|assistant).?(?:message|msg|text)",
 }
-_COUNTERS = "idx|index|position|step|epoch|seed|turn|attempt"
+_COUNTERS = "ticket|#|idx|index|position|step|epoch|seed|turn|attempt"
 
 
 def role_hinted(header: str) -> str | None:

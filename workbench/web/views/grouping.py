@@ -3,18 +3,8 @@
 import streamlit as st
 
 from workbench.domain.phrases import counted
-from workbench.web import navigation, text, visit
-from workbench.workflows.grouping import (
-    REPEATS_WARNING,
-    group_by_prompt,
-    has_groups,
-    repeats_prompts,
-)
-
-
-def link_to_groups() -> None:
-    if visit.cached(has_groups):
-        navigation.link_to("groups", "See which judge best ranks the outputs for one prompt")
+from workbench.web import text, visit
+from workbench.workflows.grouping import REPEATS_WARNING, group_by_prompt, repeats_prompts
 
 
 def offer_grouping() -> None:

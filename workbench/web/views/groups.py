@@ -1,5 +1,6 @@
 """The pieces of the Groups page."""
 
+import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -13,6 +14,7 @@ from workbench.workflows.groups import Grades, Ranking, inspect_group, worst_gro
 from workbench.workflows.groups.inspection import CriterionGrade, GradedOutput
 
 _MOST_CARDS = 32
+_MADE_UP_NAME = re.compile(r"(prompt-)?[0-9a-f]{12}")
 
 
 def show_rankings(rankings: Mapping[str, Ranking]) -> None:
@@ -42,7 +44,8 @@ def show_groups(grades: Grades) -> None:
     place = st.pagination(len(groups), key=f"group_{grades.judge.id}_{len(groups)}")
     name, group = str(groups.index[place - 1]), groups.iloc[place - 1]
     outputs = inspect_group(visit.access(), grades, name)
-    text.subheading(f"Group {place} of {len(groups):,}")
+    named = "" if _MADE_UP_NAME.fullmatch(name) else f": {name}"
+    text.subheading(f"Group {place} of {len(groups):,}{named}")
     text.prose(_standing(group))
     first = outputs[0].item
     shared = [

@@ -32,7 +32,7 @@ def invite_form() -> None:
         st.code(link, language=None, wrap_lines=True)
     if links:
         text.aside(
-            "Copy each link now: only its hash is kept, so it cannot be shown again. "
+            "Copy each link now: only its hash is kept, so it is gone once you reload. "
             "To try one yourself, use a private window, or it will sign you in as that person."
         )
     if links and urlsplit(_address()).hostname in ("127.0.0.1", "localhost", "::1"):

@@ -12,7 +12,7 @@ from workbench.workflows.bias.finding import Finding, direction, points, stronge
 from workbench.workflows.evidence import Judged, sampling
 from workbench.workflows.ratings import has_order, human_ratings, judge_ratings, label_ratings
 
-_NOT_ENOUGH = " Mistakes made at random would pull the judge toward 0 too, so this shows no bias."
+_NOT_ENOUGH = " Random mistakes also pull a judge toward 0, so the difference alone proves nothing."
 
 
 class Kinds(NamedTuple):
@@ -121,11 +121,7 @@ def _size(effect: float, measure: _Measure) -> str:
 
 
 def _span(effect: Estimate) -> str:
-    low, high = (
-        f"{_unsigned(end)} {'more' if end >= 0 else 'less'}"
-        for end in (effect.low or 0, effect.high or 0)
-    )
-    return f"from {low} to {high}"
+    return f"95% interval: {points(effect.low or 0)} to {points(effect.high or 0)}"
 
 
 def _gap(difference: float) -> str:

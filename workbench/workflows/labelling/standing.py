@@ -64,7 +64,8 @@ class LabellingProgress:
             return "Nothing is labelled yet."
         if self.begun > self.complete:
             begun = f"{self.begun:,} of {counted(self.sample, 'item')}"
-            return f"{begun} have a label, and {self.complete:,} have all their labels."
+            rest = f", and {self.complete:,} have all their labels" if self.complete else ""
+            return f"{begun} have a first label{rest}."
         return f"{self.complete:,} of {counted(self.sample, 'item')} have all their labels."
 
     @property

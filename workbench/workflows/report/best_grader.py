@@ -117,8 +117,9 @@ def _headline(standings: list[GraderStanding]) -> str:
     if guessing := [s.judge for s in standings if (s.ranking.concordance.low or 0) <= 0.5]:
         sentences.append(f"Not shown to beat chance: {in_words(guessing)}.")
     sentences += [
-        f"{s.judge} skips {s.ranking.skipped:,} of {counted(s.ranking.groups, 'group')}, and "
-        f"scores {percent(s.ranking.concordance.value or 0)} on the rest."
+        f"The grader {s.judge} skips {s.ranking.skipped:,} of "
+        f"{counted(s.ranking.groups, 'group')}, and scores "
+        f"{percent(s.ranking.concordance.value or 0)} on the rest."
         for s in skipping
     ]
     return " ".join(sentences)

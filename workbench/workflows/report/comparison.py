@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, decimal, percent, with_interval
+from workbench.domain.phrases import counted, decimal, in_words, percent, with_interval
 from workbench.domain.policy import DEFAULT_MAX_ERROR, Limits, Zone
 from workbench.domain.run import JudgeUsage
 from workbench.domain.verdict import Status
@@ -54,6 +54,11 @@ class Comparison:
     """Items with a consensus that some of the judges did not answer."""
     standings: list[Standing]
     """Highest kappa first."""
+
+    @property
+    def by_ranking(self) -> list[Standing]:
+        """Highest AUROC first, where that is the only figure that the judges share. Else none."""
+        return _by_ranking(self.standings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,14 +168,8 @@ def _headline(standings: list[Standing], reference: str, n: int) -> str:
     if not n:
         return "No item has a consensus and an answer from every one of these judges."
     shared = counted(n, "shared item")
-    areas = {s.judge: s.auroc for s in standings if s.auroc and s.auroc.value is not None}
-    if areas and any(s.kappa.reason == _NO_LABELS for s in standings):
-        leader = max(areas, key=lambda name: areas[name].value or 0)
-        return (
-            "Not every judge gives labels, so their rankings are compared. On "
-            f"{shared}, {leader} most often puts a passing output above a failing one: "
-            f"{with_interval(areas[leader], percent)} of the time."
-        )
+    if ranked := _by_ranking(standings):
+        return _on_ranking(ranked, shared)
     if best.kappa.value is None or best.accuracy.value is None:
         share = percent(best.automated.value or 0)
         return f"On {shared}, {best.judge} can decide the most alone: {share}."
@@ -184,5 +183,31 @@ def _headline(standings: list[Standing], reference: str, n: int) -> str:
     close = [name for name, high in gaps.items() if high is None or high >= 0]
     if not close:
         return f"{sentence} Its lead is more than chance would explain."
-    rivals = " or ".join(close) if len(close) <= 2 else f"{len(close)} others"
-    return f"{sentence} These items cannot tell it apart from {rivals}."
+    return f"{sentence} These items cannot tell it apart from {_rivals(close, 'or')}."
+
+
+def _by_ranking(standings: list[Standing]) -> list[Standing]:
+    if all(s.kappa.reason != _NO_LABELS for s in standings) or max(map(_area, standings)) < 0:
+        return []
+    return sorted(standings, key=_area, reverse=True)
+
+
+def _area(standing: Standing) -> float:
+    return -1 if standing.auroc is None or standing.auroc.value is None else standing.auroc.value
+
+
+def _on_ranking(ranked: list[Standing], shared: str) -> str:
+    leader, *others = ranked
+    area = leader.auroc or leader.kappa
+    sentence = (
+        "Not every judge gives labels, so their rankings are compared. On "
+        f"{shared}, {leader.judge} most often puts a passing output above a failing one: "
+        f"{with_interval(area, percent)} of the time."
+    )
+    close = [s.judge for s in others if _area(s) >= (area.low or 0)]
+    verb = "is" if len(close) == 1 else "are"
+    return f"{sentence} Within that interval {verb} {_rivals(close, 'and')}." if close else sentence
+
+
+def _rivals(names: list[str], conjunction: str) -> str:
+    return in_words(names, conjunction) if len(names) <= 2 else f"{len(names)} others"

@@ -17,10 +17,10 @@ from workbench.workflows.report.tables import ORDER_TIES
 from workbench.workflows.report.tabulate import Figure, Table, tabulate
 
 _MOST_NAMED = 3
-_HEADS = {
-    TITLES["position"]: "Lean to the first",
-    TITLES["verbosity"]: "Lean to the longer",
-    TITLES["self_preference"]: "Lean to its own",
+_LEANS = {
+    TITLES["position"]: "to the first",
+    TITLES["verbosity"]: "to the longer",
+    TITLES["self_preference"]: "to its own",
 }
 
 
@@ -70,8 +70,8 @@ def least_biased_table(found: LeastBiased) -> Table:
             "Judge": standing.judge,
             "Swayed most by": _worst(standing, found.ranked_on),
             "Changes with order": Figure(_changes(standing), percent),
-            **{_HEADS[c]: Figure(standing.effects.get(c), points) for c in checks},
-            "Bias found": ", ".join(standing.found).capitalize() or "None",
+            **{f"Lean {_LEANS[c]}": Figure(standing.effects.get(c), points) for c in checks},
+            "Clear lean": ", ".join(standing.found).capitalize() or "None",
             "Same answer as people": Figure(standing.accuracy, percent),
         }
         for standing in found.standings
@@ -82,7 +82,8 @@ def least_biased_table(found: LeastBiased) -> Table:
         f"The least swayed by {in_words(found.ranked_on, 'or').lower()} comes first. Each judge "
         "is measured on the items that it answered. Leans are in percentage points: 0 is no bias, "
         "and below 0 it leans the other way.",
-        f"Position counts by how often swapping the outputs changes the verdict. {ORDER_TIES}"
+        "Order counts by how often swapping the outputs changes the verdict: a judge that flips "
+        f"both ways has no lean, and is still swayed. {ORDER_TIES}"
         * (TITLES["position"] in found.ranked_on),
         "A judge that guesses has no bias either, so read how often it agrees with people too.",
     )
@@ -127,8 +128,15 @@ def _worst(standing: BiasStanding, checks: list[str]) -> str:
     size = _size(standing, check).likely
     if not size:
         return "Nothing"
-    is_share = check == TITLES["position"]
-    return f"{check}: {percent(size) if is_share else points(size)[1:] + ' points'}"
+    if check == TITLES["position"]:
+        return f"Order: {percent(size)} change"
+    return f"{check}: {points(standing.effects[check].value or 0)}"
+
+
+def _not_ruled_out(standing: BiasStanding, checks: list[str]) -> str:
+    ends = [end or 0 for c in checks for end in (standing.effects[c].low, standing.effects[c].high)]
+    most = points(max(map(abs, ends)))[1:]
+    return f"and has no clear lean, though one of up to {most} points is not ruled out."
 
 
 def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
@@ -137,7 +145,7 @@ def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
         return f"No judge shows a clear bias on {in_words(checks, 'or').lower()}."
     found = in_words(best.found).lower()
     sentence = f"Of {counted(len(standings), 'judge')}, {best.judge} is swayed the least, " + (
-        f"though it has a bias on {found}." if found else "and shows no clear bias."
+        f"though it has a bias on {found}." if found else _not_ruled_out(best, checks)
     )
     if all(standing.found for standing in standings):
         sentence = f"Every judge has a bias. {best.judge} is swayed the least, by {found}."

@@ -184,10 +184,10 @@ def second_person_table(test: AltTest) -> Table:
 def stability_table(orders: OrderAgreement | None, flips: Estimate | None) -> Table:
     figures = {
         "Same answer in both orders": _share(orders.position_consistency if orders else None),
-        "Right in one order alone": _share(orders.single_order_accuracy if orders else None),
+        "Right, each order alone": _share(orders.single_order_accuracy if orders else None),
         "Two runs give different answers": _share(flips),
     }
-    note = f"{ORDER_TIES} Right in one order is the accuracy without that rule, over both orders."
+    note = f"{ORDER_TIES} Each order alone is scored without that rule, and the two are averaged."
     return list_figures("stability", figures, note if orders else "")
 
 
@@ -200,7 +200,7 @@ def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
             "Kappa": Figure(part.kappa),
             "Failures caught": _share(part.caught),
             "Same in both orders": _share(part.position_consistency),
-            "Right in one order": _share(part.single_order_accuracy),
+            "Right, each order alone": _share(part.single_order_accuracy),
         }
         for part in parts
     ]
@@ -209,28 +209,30 @@ def slices_table(column: str, parts: Sequence[Slice], held_out: int) -> Table:
 
 
 def comparison_table(comparison: Comparison, criterion: Criterion) -> Table:
-    gives_labels = [standing.accuracy.value is not None for standing in comparison.standings]
-    has_labeller, has_scorer = any(gives_labels), not all(gives_labels)
+    scorers = {s.judge for s in comparison.standings if s.accuracy.value is None}
+    has_scorer = bool(scorers)
+    no_answer = "Gives no labels" if len(scorers) < len(comparison.standings) else None
     has_gaps = any(s.accuracy_difference or s.automated_difference for s in comparison.standings)
     rows = [
         {
             "Judge": standing.judge,
-            "Same answer": _share(standing.accuracy if has_labeller else None),
-            "Kappa": Figure(standing.kappa if has_labeller else None),
             "Ranking": _share(standing.auroc if has_scorer else None),
+            "Same answer": no_answer if standing.judge in scorers else _share(standing.accuracy),
+            "Kappa": no_answer if standing.judge in scorers else Figure(standing.kappa),
             "Automated": _share(standing.automated) if standing.automated.value else "Nothing",
             "Cost per 1,000": _known("${:,.3f}", standing.cost_per_1000),
             "Time a call": _known("{:,.2f} s", standing.latency),
             "Same answer gap": Figure(standing.accuracy_difference, _points),
-            "Kappa gap": Figure(standing.kappa_difference, "{:+z.2f}".format),
+            "Kappa gap": Figure(standing.kappa_difference, _kappa_gap),
             "Automated gap": Figure(standing.automated_difference, _points),
         }
-        for standing in comparison.standings
+        for standing in comparison.by_ranking or comparison.standings
     ]
     left_out = counted(comparison.left_out, "item")
     return tabulate(
         "comparison",
         rows,
+        f"The highest {'ranking' if comparison.by_ranking else 'kappa'} comes first.",
         "Agreement is on pass or fail." if comparison.on_passing else "",
         ORDER_TIES if criterion.kind is Kind.PAIRWISE else "",
         "Ranking is how often it puts a passing output above a failing one (AUROC)." * has_scorer,
@@ -248,6 +250,11 @@ def _share(estimate: Estimate | None) -> Figure:
 
 def _thousandths(value: float) -> str:
     return f"{value:.3f}"
+
+
+def _kappa_gap(difference: float) -> str:
+    """Near 0 it keeps a decimal more, and its sign, to show which side a bound is on."""
+    return f"{difference:+.3f}" if 0 < abs(difference) < 0.005 else f"{difference:+z.2f}"
 
 
 def _points(difference: float) -> str:

@@ -31,7 +31,7 @@ def freeze_form() -> None:
         text.callout("\n".join(draft.warnings), "warning")
     if st.button("Freeze", type="primary"):
         stored.keep_set(visit.access(), draft.frozen)
-        visit.finish_with("Frozen. Download the file, and commit it.")
+        visit.finish_with("The set is frozen.")
     if not draft.frozen.policies:
         navigation.link_to("thresholds", "Save a policy first")
 

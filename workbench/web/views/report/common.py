@@ -36,12 +36,21 @@ def caveats_on(judged: Judged) -> list[Caveat]:
     return people_on(judged.criterion)[1] + worked_out(judge_caveats, judged, tried)
 
 
+def caveats_on_ratings(judged: Judged) -> list[Caveat]:
+    """For the pages that average people's labels, and so leave no dispute out."""
+    return [caveat for caveat in caveats_on(judged) if caveat.code != "disputed"]
+
+
+def show_serious(caveats: Iterable[Caveat]) -> None:
+    for caveat in caveats:
+        if caveat.serious:
+            text.callout(caveat.message, "warning")
+
+
 def show_opening(headline: str, people: People, caveats: Iterable[Caveat]) -> None:
     """The page's answer and what could overturn it, after any disagreement between people."""
     text.headline(people.headline if people.poor else headline)
-    for caveat in caveats:
-        if caveat.serious and caveat.message != people.headline:
-            text.callout(caveat.message, "warning")
+    show_serious(caveat for caveat in caveats if caveat.message != people.headline)
 
 
 def show_ending(caveats: Iterable[Caveat]) -> None:

@@ -39,8 +39,8 @@ def show_comparison(comparison: Comparison, criterion: Criterion) -> None:
         text.prose("Leave out a judge that has few verdicts, or run it on the labelled items.")
         return
     show_table(tables.comparison_table(comparison, criterion))
-    if any(standing.kappa.value is not None for standing in comparison.standings):
-        plot(comparison_chart(comparison), "Kappa of each judge, with its interval", width=760)
+    if comparison.by_ranking or any(s.kappa.value is not None for s in comparison.standings):
+        plot(comparison_chart(comparison), "Each judge's figure, with its interval", width=760)
 
 
 def _compared(
