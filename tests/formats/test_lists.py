@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from tests.support.files import json_lines
@@ -49,9 +50,11 @@ def test_rows_without_names_are_grouped_by_what_they_share():
 
 def test_lists_in_cells_and_lists_of_objects():
     sheet = b'id,completions\nr,"[""42"", ""48""]"'
+    saved_by_pandas = pd.DataFrame([{"id": "r", **ROW}]).to_csv(index=False).encode()
     objects = [{"id": "r", "completions": [{"text": "42"}, {"text": "48"}]}]
     for items in (
         read_items(sheet, "rows.csv", Choices(split=["Completions"])),
+        read_items(saved_by_pandas, "rows.csv", Choices(split=["completions"])),
         items_of(objects, "completions", output="completions.text"),
     ):
         assert [(item.id, item.output) for item in items] == [("r#1", "42"), ("r#2", "48")]
@@ -77,6 +80,7 @@ def test_scores_stay_with_their_outputs(ids):
             'row 2, column "rm": Its list has a length of 1, and that of "completions" 2',
         ),
         ({"completions": "42"}, 'row 2, column "completions": There is no list'),
+        ({"completions": "['42' '48']"}, "There is no list"),
         ({"completions": []}, "There is no list"),
     ],
 )

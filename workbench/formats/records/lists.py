@@ -1,7 +1,10 @@
 """A row for each prompt, with its outputs in a list, read as a row for each output."""
 
+import ast
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -75,7 +78,7 @@ def _lists(table: Table, split: Sequence[str], number: int, record: Record) -> d
     for column in (column for column in split if column == split[0] or column in record):
         place = f"{table.name}, row {number}, column {quote(column)}"
         if not (entries := _entries(record.get(column))):
-            raise WorkbenchError(f"{place}: There is no list to split. Write one, as in [1, 2].")
+            raise WorkbenchError(f"{place}: There is no list to split. Write one as JSON.")
         lists[column] = entries
         if len(entries) != len(lists[split[0]]):
             raise WorkbenchError(
@@ -86,8 +89,17 @@ def _lists(table: Table, split: Sequence[str], number: int, record: Record) -> d
 
 
 def _entries(cell: Any) -> list[Any] | None:
-    value = parse_json(cell) if isinstance(cell, str) and cell.lstrip()[:1] == "[" else cell
-    return value if isinstance(value, list) else None
+    if isinstance(cell, str) and cell.lstrip()[:1] == "[":
+        cell = parse_json(cell) or _saved_by_pandas(cell.strip())
+    return cell if isinstance(cell, list) else None
+
+
+def _saved_by_pandas(text: str) -> Any:
+    """Only an exact match counts: Python would read NumPy's ['a' 'b'] as ['ab']."""
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if repr(value := ast.literal_eval(text)) == text:
+            return parse_json(json.dumps(value))
+    return None
 
 
 def _holds_objects(table: Table, column: str) -> bool:
