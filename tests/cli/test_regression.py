@@ -66,3 +66,11 @@ def test_a_blend_is_checked_by_asking_its_parts_afresh(cli, sqlite_owner, tmp_pa
         [],
         2 * len(items),
     )
+
+    cli("freeze", "study", "--judge", "jev", "--out", "set.jsonl")
+    cli("export", "verdicts", "study", "--out", "verdicts.csv")
+    exported = (tmp_path / "verdicts.csv").read_text("utf-8-sig")
+    (tmp_path / "verdicts.csv").write_text(exported.replace("item_id", "Ticket #", 1))
+    check = ("check", "set.jsonl", "--verdicts", "verdicts.csv")
+    assert "--map item_id=COLUMN" in cli(*check, expect=2).stderr
+    assert cli(*check, "--map", "item_id=Ticket #").stdout.startswith("Pass: no item changed.")

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workbench.cli.common import EXIT_FAILED, EXIT_INCONCLUSIVE, StudyName, open_study, owner, say
+from workbench.cli.common import (
+    EXIT_FAILED,
+    EXIT_INCONCLUSIVE,
+    StudyName,
+    open_study,
+    owner,
+    pairs_of,
+    say,
+)
 from workbench.cli.terminal import judging_progress, printable
 from workbench.cli.thresholds import JudgeName
 from workbench.domain.errors import WorkbenchError
@@ -68,6 +76,10 @@ def check(
     judge: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whose verdicts, where the file has several.")
     ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="ROLE=COLUMN", help="A column's role among the verdicts."),
+    ] = None,
     rubric: Annotated[Path | None, _file_option("Today's criteria, if they may differ.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     junit: Annotated[Path | None, _file_option("Write JUnit XML.")] = None,
@@ -95,6 +107,7 @@ def check(
                 judge=judge,
                 rubric_file=rubric,
                 on_progress=show,
+                columns=pairs_of("--map", columns),
             )
         found = run_check(frozen, candidate, tolerances)
     except WorkbenchError as error:

@@ -93,11 +93,17 @@ def split_reference(reference: str) -> tuple[str, str]:
 
 
 def runs_in_file(
-    source: Source, name: str, rubric: Sequence[Criterion], items: Sequence[Item], unnamed: str
+    source: Source,
+    name: str,
+    rubric: Sequence[Criterion],
+    items: Sequence[Item],
+    unnamed: str,
+    columns: Mapping[str, str] | None = None,
 ) -> list[JudgeRun]:
     """Each judge version's verdicts on these items. A file that names no judge is `unnamed`'s."""
     wanted = {item.id for item in items}
-    entries = read_verdicts(source, name, rubric, choices=Choices(defaults={"judge": unnamed}))
+    choices = Choices(columns or {}, defaults={"judge": unnamed})
+    entries = read_verdicts(source, name, rubric, choices=choices)
     runs = by_judge((entry for entry in entries if entry.verdict.item_id in wanted), rubric)
     if not runs:
         example = "".join(f' One of them has the id "{item.id}".' for item in items[:1])

@@ -1,6 +1,6 @@
 """The verdicts to check against a regression set. None of this needs a database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -32,16 +32,19 @@ def candidate_from(
     judge: str | None,
     rubric_file: Path | None,
     on_progress: OnProgress,
+    columns: Mapping[str, str] | None = None,
 ) -> JudgeRun:
     """From what is named on the command line or in a program, where a judge file is trusted."""
     rubric = read_rubric(read_file(rubric_file), rubric_file.name) if rubric_file else None
+    if columns and verdicts is None:
+        raise WorkbenchError("--map names the columns of a file of verdicts. Add --verdicts.")
     if judge_file is not None and verdicts is None and judge is None:
         return ask_judge(frozen, load_judge_file(judge_file), rubric, on_progress)
     if judge_file is not None or verdicts is None:
         raise WorkbenchError(
             "Give either a judge file, or verdicts. A judge's name only picks among verdicts."
         )
-    return read_judge(frozen, *named_source(verdicts, "verdicts"), judge, rubric)
+    return read_judge(frozen, *named_source(verdicts, "verdicts"), judge, rubric, columns)
 
 
 def ask_judge(
@@ -67,9 +70,10 @@ def read_judge(
     name: str,
     judge: str | None,
     rubric: Sequence[Criterion] | None,
+    columns: Mapping[str, str] | None = None,
 ) -> JudgeRun:
     """The verdicts of `judge` in a file: by default its only judge, or else the baseline's."""
     wanted = judge or frozen.baseline.name
     rubric = frozen.baseline.rubric if rubric is None else rubric
-    runs = runs_in_file(source, name, rubric, frozen.items, unnamed=split_reference(wanted)[0])
+    runs = runs_in_file(source, name, rubric, frozen.items, split_reference(wanted)[0], columns)
     return runs[0] if judge is None and len(runs) == 1 else pick_run(runs, wanted, name)
