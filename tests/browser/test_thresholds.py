@@ -59,6 +59,9 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     expect(page.get_by_text("This is the saved policy.")).to_be_visible()
     expect(rule).to_contain_text("Accept at 0.85 or above.")
 
+    fill(page, "Good among rejected, at most %", "20")
+    expect(rule).to_contain_text("Reject at 0.1 or below.")
+    expect(rule).to_contain_text("Accept at 0.85 or above.")
     fill(page, "Bad among accepted, at most %", "1")
     press(page, "as the accept limit")
     expect(rule).to_contain_text("Accept at 0.9 or above. That covers 33%")

@@ -123,6 +123,21 @@ def test_the_recommended_pair_is_the_best_of_all_certified_pairs_with_no_overlap
     assert choice.reviews_per_1000 < choose_widest(analysis).reviews_per_1000
 
 
+def test_a_threshold_below_a_half_is_explained():
+    choice = recommend(analyse(banded((0.9, 90, 0), (0.2, 29, 1), (0.01, 0, 80)), Limits()))
+    assert choice.consequences.endswith(
+        "The rule accepts 30 labelled outputs that the judge thinks more likely to fail, "
+        "and people passed 29 of those."
+    )
+
+
+def test_a_clean_threshold_beside_an_uncertified_candidate_says_so():
+    judged = judged_from(GROUNDED, ["no"] * 301 + ["yes"] * 299, {"score": np.arange(600)})
+    side = choose(analyse(judged, Limits(0.016, 0.016)), 301, None).policy.accept
+    assert (side.errors, side.certified) == (0, False)
+    assert side.reason.startswith("It lies between two tested thresholds")
+
+
 def test_an_edge_that_is_mostly_wrong_is_pointed_out():
     analysis = analyse(banded((0.9, 200, 1), (0.1, 2, 4)), Limits())
     assert recommend(analysis).warnings == [

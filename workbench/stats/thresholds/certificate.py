@@ -58,6 +58,11 @@ class Certificate:
         position = self.curve.position(threshold)
         return position is not None and bool(self.holds[position])
 
+    def fails_by_neighbour(self, position: int) -> bool:
+        """An entry that would pass its own test, were it one of the candidates."""
+        own = _p_values(self.curve, np.array([position]), self.max_error)[0]
+        return bool(own <= self.level and not self.holds[position])
+
     def upper_bounds(self) -> NDArray[np.float64]:
         """Each candidate's bound on its error. It is certified where that is within the limit."""
         size = self.curve.size[self.candidates]

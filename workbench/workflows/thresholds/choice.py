@@ -12,7 +12,13 @@ from workbench.domain.policy import Policy, Side, Zone
 from workbench.stats.proportion import proportion
 from workbench.workflows.evidence import sampling
 from workbench.workflows.thresholds.analysis import Analysis
-from workbench.workflows.thresholds.rule import consequences, on_overlap, on_weak_edges, rule
+from workbench.workflows.thresholds.rule import (
+    consequences,
+    on_overlap,
+    on_overruling,
+    on_weak_edges,
+    rule,
+)
 from workbench.workflows.thresholds.sides import SideEvidence
 from workbench.workflows.thresholds.wording import (
     always_reviewed,
@@ -98,7 +104,12 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
         rule=rule(analysis, policy, zones),
         zones=zones,
         bad_accepted=bad_accepted,
-        consequences=consequences(analysis, policy, zones[Zone.REVIEW].share, bad_accepted),
+        consequences=" ".join(
+            [
+                consequences(analysis, policy, zones[Zone.REVIEW].share, bad_accepted),
+                *on_overruling(analysis, members),
+            ]
+        ),
         mistakes=[i for zone in analysis.sides for i in items.index[members[zone] & items[zone]]],
         warnings=[*on_thresholds, *analysis.warnings],
         notes=analysis.notes,
@@ -154,6 +165,8 @@ def _doubt(analysis: Analysis, side: SideEvidence, threshold: float) -> str | No
         f"Its error is {percent(rate)} on {counted(int(certificate.curve.n[at]), 'item')}, "
         f"which is {verdict} {limit}."
     )
+    if rate <= certificate.max_error and certificate.fails_by_neighbour(at):
+        found = "It lies between two tested thresholds, and needs both of them to be certified."
     if side.best is None:
         return f"{found} {analysis.advice[side.zone]}"
     if (recommended := analysis.recommended(side.zone)) is None:

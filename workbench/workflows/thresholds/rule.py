@@ -1,10 +1,15 @@
 """A policy in plain words."""
 
 import math
+from collections.abc import Mapping
 
+import pandas as pd
+
+from workbench.domain.answer import Basis
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import percent, with_interval
+from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.policy import Policy, Zone
+from workbench.domain.rubric import Kind
 from workbench.workflows.thresholds.analysis import Analysis
 from workbench.workflows.thresholds.wording import at_most, exact_percent, instruction, terms_for
 from workbench.workflows.thresholds.zones import ZoneFigures
@@ -40,6 +45,22 @@ def consequences(
         return work
     through = with_interval(bad_accepted, percent)
     return f"{work} Of all {terms.wrong} {terms.unit}s, {through} would get through."
+
+
+def on_overruling(analysis: Analysis, members: Mapping[Zone, pd.Series]) -> list[str]:
+    """Why a threshold far from 0.5 can be right: the labels set it, and not the judge's scale."""
+    if analysis.basis is not Basis.PROBABILITY or analysis.criterion.kind is Kind.PAIRWISE:
+        return []
+    sentences, values = [], analysis.items["pass_value"]
+    for zone, against in ((Zone.ACCEPT, values < 0.5), (Zone.REJECT, values > 0.5)):
+        wrong = analysis.items.loc[members[zone] & against, zone]
+        if len(wrong):
+            judge, people = ("fail", "passed") if zone is Zone.ACCEPT else ("pass", "failed")
+            sentences.append(
+                f"The rule {zone}s {counted(len(wrong), 'labelled output')} that the judge thinks "
+                f"more likely to {judge}, and people {people} {(~wrong).sum():,} of those."
+            )
+    return sentences
 
 
 def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:

@@ -49,7 +49,11 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
         if choice.policy.decides:
             text.prose(choice.consequences)
         if in_force:
-            is_saved = start and all(start.side(z).threshold == v for z, v in values.items())
+            is_saved = (
+                start
+                and start.limits == limits
+                and all(start.side(z).threshold == v for z, v in values.items())
+            )
             text.aside("This is the saved policy." if is_saved else _NOT_SAVED)
         for warning in choice.warnings:
             text.callout(warning, "warning")
@@ -88,12 +92,12 @@ def _analysis(access: StudyAccess, criterion: str, judge: str, limits: Limits) -
 
 
 def _starting_policy(in_force: SavedPolicy | None, analysis: Analysis) -> Policy | None:
-    """The page opens on the saved policy, while that is for this judge, wording and limits."""
+    """The page opens on the saved policy, while that is for this judge, wording and confidence."""
     if in_force is None:
         return None
     policy = in_force.policy
-    saved_for = policy.version, policy.criterion_fingerprint, policy.limits
-    shown = analysis.judge.version, analysis.criterion.fingerprint, analysis.limits
+    saved_for = policy.version, policy.criterion_fingerprint, policy.confidence
+    shown = analysis.judge.version, analysis.criterion.fingerprint, analysis.limits.confidence
     return policy if saved_for == shown else None
 
 

@@ -60,8 +60,10 @@ class ThresholdControl:
     def __init__(self, analysis: Analysis, zone: Zone, saved: Policy | None, scope: str) -> None:
         self._analysis, self._side, self._zone = analysis, analysis.sides[zone], zone
         self.recommended = analysis.recommended(zone)
-        self._start = saved.side(zone).threshold if saved else self.recommended
-        # New limits start again from the recommendation.
+        # A new limit starts this side again from the recommendation.
+        self._start = self.recommended
+        if saved and saved.side(zone).max_error == self._side.certificate.max_error:
+            self._start = saved.side(zone).threshold
         self._key = f"{zone}{scope}{self._side.certificate.max_error}{analysis.limits.confidence}"
 
     @property
