@@ -2,6 +2,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
 
 import pytest
 from sqlalchemy import update
@@ -42,6 +43,15 @@ def test_two_annotators_each_get_every_item_in_an_order_of_their_own(owner):
     assert sorted(first) == sorted(second) == sorted(f"Answer {n}." for n in range(40))
     assert first != second
     assert blind.next_card(join(study, "third")) is None
+
+
+def test_a_lead_rates_a_prompts_outputs_in_a_row_and_an_annotator_does_not(owner):
+    outputs = [Item(f"i{n}", output=f"p{n % 6}", group=f"p{n % 6}") for n in range(18)]
+    make_study(owner, [HELPFUL], outputs, name="with the same groups")
+    study = make_study(owner, [HELPFUL], outputs)
+    by_lead, by_annotator = (label_everything(who, "3") for who in (study, join(study, "first")))
+    assert [len(list(run)) for _, run in groupby(by_lead)] == [3] * 6
+    assert len(list(groupby(by_annotator))) > 6
 
 
 def test_people_overlap_long_before_a_large_sample_is_finished(sqlite_owner):

@@ -38,6 +38,7 @@ from workbench.store.triages import DECISION
 
 CLAIM = table_of(ClaimRow)
 CLAIM_LIFETIME = timedelta(minutes=10)
+_SIBLING_REACH = 1_000
 
 _RESPONSE = and_(LABEL.c.is_current, ~LABEL.c.final, LABEL.c.status != LabelStatus.WITHDRAWN)
 _FILLS_SEAT = and_(_RESPONSE, LABEL.c.status == LabelStatus.ANSWERED, LABEL.c.source != "lead")
@@ -69,6 +70,20 @@ class Queue:
             .limit(limit)
         )
         return [(row.id, row.shuffle_key) for row in self.session.connection().execute(query)]
+
+    def open_sibling(self, item_id: int) -> int | None:
+        """Another output for the same prompt that wants this person's answer."""
+        group = self.session.scalar(select(ITEM.c.group).where(ITEM.c.id == item_id))
+        if group is None:
+            return None
+        # Groups have no index. Naming only nearby rows keeps the search on the primary key.
+        query = select(ITEM.c.id, ITEM.c.study_id, ITEM.c.in_sample).where(
+            ITEM.c.id.between(item_id - _SIBLING_REACH, item_id + _SIBLING_REACH),
+            ITEM.c.group == group,
+            or_(false(), *(self._needs(key, 0) for key in self.criteria)),
+        )
+        rows = self.session.connection().execute(query.order_by(ITEM.c.shuffle_key))
+        return next((r.id for r in rows if r.study_id == self.study.id and r.in_sample), None)
 
     def next_review(self) -> int | None:
         """The first triaged output that needs an answer, and that nobody else has open."""

@@ -5,6 +5,7 @@ from random import Random
 
 from workbench.domain.hashing import shuffle_key
 from workbench.domain.label import LabelStatus
+from workbench.domain.rubric import Kind
 from workbench.domain.study import Role
 from workbench.store import criteria, label_history
 from workbench.store.queue import Claim, Queue, release
@@ -76,13 +77,23 @@ def _finished(queue: Queue) -> list[int]:
 def _advance(transaction: Transaction, queue: Queue, claim: Claim | None) -> Card | None:
     needed = queue.open_criteria(claim.item_id) if claim else []
     if claim is None or not needed:
-        claim = _draw(queue, claim.resume_from if claim else 0)
+        sibling = claim and _sibling(transaction, queue, claim)
+        claim = sibling or _draw(queue, claim.resume_from if claim else 0)
         if claim is None:
             release(queue.session, queue.study.id, queue.annotator)
             return None
         needed = queue.open_criteria(claim.item_id)
     queue.hold(claim, takes_seat=transaction.person.role is Role.ANNOTATOR)
     return _card(transaction, queue, claim.item_id, needed)
+
+
+def _sibling(transaction: Transaction, queue: Queue, finished: Claim) -> Claim | None:
+    """A lead who rates on a scale is ranking, and only whole groups can be ranked."""
+    rates = any(criterion.kind is Kind.SCALE for criterion in queue.criteria.values())
+    if transaction.person.role is not Role.LEAD or not rates:
+        return None
+    item_id = queue.open_sibling(finished.item_id)
+    return None if item_id is None else finished._replace(item_id=item_id)
 
 
 def _draw(queue: Queue, start: int) -> Claim | None:
