@@ -1,4 +1,9 @@
+import pytest
+
+from tests.support.studies import GROUNDED
+from workbench.formats.layout import first_guess
 from workbench.formats.records.hints import likely_columns
+from workbench.formats.records.mapping import Choices
 from workbench.formats.roles import ROLES, Holds
 from workbench.formats.tables import read_tables
 
@@ -35,6 +40,13 @@ def test_messages_and_numbers_are_proposed_too():
         "probability": "Probability grounded",
         "score": "rm_score",
     }
+
+
+@pytest.mark.parametrize("header", ["P(grounded)", "vendor"])
+def test_ids_with_numbers_are_taken_for_verdicts(header):
+    tables = read_tables(f"Ticket #,{header}\n48,0.93\n49,0.2".encode(), "sheet.csv")
+    assert first_guess(tables, [GROUNDED], Choices(), has_items=True)[0] is Holds.VERDICTS
+    assert first_guess(tables, [GROUNDED], Choices(), has_items=False)[0] is Holds.ITEMS
 
 
 def test_the_id_that_answers_are_about_may_repeat():

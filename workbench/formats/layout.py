@@ -7,7 +7,7 @@ from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
 from workbench.formats.quoting import quote
 from workbench.formats.records import wide
-from workbench.formats.records.hints import is_counter, likely_columns
+from workbench.formats.records.hints import holds_no_prose, is_counter, likely_columns
 from workbench.formats.records.items import with_ids
 from workbench.formats.records.lists import split_lists
 from workbench.formats.records.mapping import Choices, Part, map_columns
@@ -101,6 +101,8 @@ def first_guess(
             return Holds.VERDICTS, True
         if layout.unclaimed:
             return Holds.LABELS, True
+        if holds_no_prose(first.table):
+            return Holds.VERDICTS, True
     is_about_nothing = first.is_wide and not (has_items and first.has("item_id"))
     return Holds.ITEMS if is_about_nothing else first.holds, True
 

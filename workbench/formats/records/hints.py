@@ -9,7 +9,7 @@ from workbench.formats.tables.table import Table
 # A header is taken by the first role that it fits, so "Expected answer" is no output.
 _WORDS = {
     "id": "id|ticket|#|nº",
-    "probability": "probability|prob|probabilidade|probabilidad",
+    "probability": "^p|probability|prob|probabilidade|probabilidad",
     "score": "scores?|rewards?|pontua[cç][aã]o",
     "reference": "references?|expected|gold|correct|ideal|refer[eê]ncia|esperada|correta",
     "context": "contexts?|contexto|article|artigo|kb|documents?|documento|passages?|source|fonte",
@@ -41,6 +41,11 @@ def likely_columns(table: Table, roles: Collection[str], headers: Iterable[str])
         elif role and role in roles and _fits(role, cells, len(rows)):
             pointed.setdefault(role, []).append(header)
     return {role: found[0] for role, found in pointed.items() if len(found) == 1}
+
+
+def holds_no_prose(table: Table) -> bool:
+    rows = table.head()
+    return not any(_is_prose([cell_text(r[c]) for r in rows if c in r]) for c in table.columns)
 
 
 def _has(words: str, header: str) -> bool:
