@@ -2,7 +2,7 @@ import streamlit as st
 
 from workbench.web import navigation, text, visit
 from workbench.web.bias_charts import bias_chart
-from workbench.web.views.bias import ask_provenance, show_finding
+from workbench.web.views.bias import ask_provenance, show_finding, show_least_biased
 from workbench.web.views.pickers import judged_by, pick_criterion, pick_judge
 from workbench.web.views.plot import plot
 from workbench.web.views.report.common import (
@@ -10,10 +10,8 @@ from workbench.web.views.report.common import (
     people_on,
     show_ending,
     show_serious,
-    show_table,
 )
 from workbench.workflows.bias import load_bias
-from workbench.workflows.report.least_biased import least_biased_table
 from workbench.workflows.report.stored import load_least_biased
 
 st.title("Bias")
@@ -22,11 +20,9 @@ with pickers:
     criterion = pick_criterion()
 compared = visit.cached(load_least_biased, criterion.name)
 if compared:
-    text.headline(compared.headline)
     on_all = people_on(criterion)[1]
-    show_serious(on_all)
-    show_table(least_biased_table(compared))
-    st.header("One judge at a time")
+    show_least_biased(criterion.name, compared, on_all, pickers)
+    st.header("One judge at a time, on all items")
 with st.container() if compared else pickers:
     judge = pick_judge(criterion)
 judged = judged_by(criterion, judge)

@@ -30,7 +30,7 @@ if contents[Holds.ITEMS]:
     if not rubric:
         navigation.link_to("criteria", "Write the criteria")
     elif not contents[Holds.LABELS]:
-        navigation.link_to("team", "No labels to upload? Invite annotators")
+        navigation.link_to("team", "No labels to upload? Invite annotators, or label yourself")
     elif not contents[Holds.VERDICTS]:
         navigation.link_to("judges", "No verdicts to upload? Run a judge")
     else:

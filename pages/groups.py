@@ -3,16 +3,14 @@ import streamlit as st
 from workbench.web import navigation, text, visit
 from workbench.web.bias_charts import ranking_chart
 from workbench.web.views.grouping import offer_grouping
-from workbench.web.views.groups import show_groups, show_rankings
+from workbench.web.views.groups import caveats_on_grader, show_groups, show_rankings
 from workbench.web.views.pickers import pick_any_judge
 from workbench.web.views.plot import plot
 from workbench.web.views.report.common import (
-    caveats_on_ratings,
     show_ending,
     show_serious,
     show_table,
 )
-from workbench.workflows.evidence import load_judged
 from workbench.workflows.groups import load_grades
 from workbench.workflows.report.best_grader import best_grader_table
 from workbench.workflows.report.stored import load_best_grader
@@ -22,7 +20,8 @@ offer_grouping()
 compared = visit.cached(load_best_grader)
 if compared:
     text.headline(compared.headline)
-    doubts = st.container()
+    on_leader = caveats_on_grader(compared.standings[0].judge, compared.criteria)
+    show_serious(on_leader)
     show_table(best_grader_table(compared))
     st.header("One grader at a time")
 judge = pick_any_judge(compared.standings[0].judge if compared else None)
@@ -36,16 +35,14 @@ if grades is None:
     )
 else:
     (text.prose if compared else text.headline)(grades.reward.sentence)
-    each = (visit.cached(load_judged, name, judge.reference) for name in grades.criteria)
-    caveats = list(dict.fromkeys(c for judged in each for c in caveats_on_ratings(judged)))
-    with doubts if compared else st.container():
-        show_serious(caveat for caveat in caveats if caveat.code != "missing_verdicts")
+    caveats = caveats_on_grader(judge.reference, grades.criteria)
+    show_serious(caveat for caveat in caveats if not compared or caveat not in on_leader)
     for warning in grades.reward.warnings:
         text.callout(warning, "warning")
     if 2 * grades.reward.unlabelled > grades.reward.groups:
         text.prose(
-            "Items are labelled in a random order, so groups fill up late. Label them all, or "
-            "draw a smaller sample by whole groups and label that."
+            "Most groups still lack labels. Annotators get items in a random order, so their "
+            "groups fill up late: to finish sooner, draw a smaller sample by whole groups."
         )
         navigation.link_to("label", "Go on labelling")
         navigation.link_to("sample", "Draw a sample")
@@ -54,8 +51,8 @@ else:
     show_rankings(grades.rankings)
     text.aside(
         "Training by GRPO sees only the differences among a prompt's outputs. The reward is the "
-        "mean of the criteria's ratings, each from 0 to 1, and a tie by the grader earns half. "
-        f"Brackets hold 95% intervals. {grades.reward.detail}"
+        "mean of the criteria's ratings, each from 0 to 1. Two outputs that the grader ties count "
+        f"as half in the same order. Brackets hold 95% intervals. {grades.reward.detail}"
     )
     st.subheader("Each group, worst first")
     text.aside(

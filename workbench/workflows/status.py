@@ -55,6 +55,7 @@ def study_status(access: StudyAccess) -> Status:
         policies = len(all_policies(session, study.id))
         frozen = len(all_sets(session, study.id))
         reviews = count_open_reviews(session, study.id)
+    agreeing = "judges agree" if judges[1:] else "judge agrees"
     steps = [
         _step("Items", "data", pool, f"{counted(pool, 'item')} loaded.", "Upload the outputs"),
         _step("Criteria", "criteria", len(rubric), f"{', '.join(rubric)}.", "Write the criteria"),
@@ -72,7 +73,7 @@ def study_status(access: StudyAccess) -> Status:
             "agreement" if not policies else "thresholds",
             policies,
             f"{counted(policies, 'policy', 'policies')} saved.",
-            "See where the judge agrees, then choose thresholds",
+            f"See where the {agreeing}, then choose thresholds",
         ),
         _step(
             "Regression set",

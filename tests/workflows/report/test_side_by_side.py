@@ -10,7 +10,7 @@ from tests.support.studies import GROUNDED, HELPFUL
 from workbench.workflows.groups import grade
 from workbench.workflows.report.best_grader import best_grader, best_grader_table
 from workbench.workflows.report.least_biased import least_biased_table
-from workbench.workflows.report.stored import load_least_biased
+from workbench.workflows.report.stored import load_least_biased, load_slice_choices
 
 HUMAN, SKILLED, PROMPTS = graded_prompts(np.random.default_rng(0), 80, skill=1)
 BLIND = graded_prompts(np.random.default_rng(0), 80, skill=0)[1]
@@ -22,19 +22,27 @@ def graded(scores, criterion=HELPFUL, human=HUMAN):
 
 
 def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(sqlite_owner):
-    found = load_least_biased(load_dataset(sqlite_owner, "llmbar"), "better")
+    access = load_dataset(sqlite_owner, "llmbar")
+    found = load_least_biased(access, "better")
     by_name = {standing.judge: standing for standing in found.standings}
     assert min(by_name, key=lambda name: abs(by_name[name].effects["Position"].value)) == (
         "palm2/metrics_reference"
     )
     assert found.headline == (
         "Of 15 judges, gpt-4/vanilla is swayed the least, and has no clear lean, though one of "
-        "up to 14 points is not ruled out. These items cannot tell it apart from "
-        "gpt-4/metrics_reference or gpt-4/cot."
+        "up to 14 points is not ruled out. Close behind, with intervals that overlap its own: "
+        "gpt-4/metrics_reference and gpt-4/cot."
     )
     first = least_biased_table(found).frame.iloc[0]
     assert first["Swayed most by"] == "Order: 7% change"
     assert first["Changes with order"] == "7% (5% to 10%)"
+    assert first["Clear lean"] == "Borderline"
+
+    [natural] = [each for each in load_slice_choices(access) if "natural" in each[1].lower()]
+    standings = load_least_biased(access, "better", natural).standings
+    same = next(s.position_consistency for s in standings if s.judge == "gpt-4/vanilla")
+    assert (same.n, same.value) == (100, pytest.approx(0.95))
+    assert load_least_biased(access, "better", ("subset", "one that no open item has")) is None
 
 
 def test_graders_are_compared_group_by_group():
@@ -46,6 +54,13 @@ def test_graders_are_compared_group_by_group():
     gap = found.standings[1].concordance_difference
     assert gap.value == pytest.approx(gaps.mean())
     assert plain.low - 0.02 < gap.low < plain.low < plain.high < gap.high < plain.high + 0.02
+
+
+def test_a_grader_that_reverses_the_order_is_called_worse_than_chance():
+    backwards = graded(-SKILLED)
+    found = best_grader({"skilled": graded(SKILLED), "backwards": backwards})
+    assert found.headline.endswith("Worse than chance: backwards.")
+    assert "worse than chance" in backwards.reward.warnings[0]
 
 
 def test_equal_graders_are_not_told_apart():

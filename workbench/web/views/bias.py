@@ -1,12 +1,38 @@
 """The pieces of the Bias page."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from workbench.domain.provenance import Provenance
 from workbench.web import text, visit
 from workbench.web.views.drill_down import show_items
+from workbench.web.views.report.common import show_serious, show_table
 from workbench.workflows.bias import Finding, describe_judge, load_provenance, systems_of
 from workbench.workflows.evidence import Judged
+from workbench.workflows.report.caveats import Caveat
+from workbench.workflows.report.least_biased import LeastBiased, least_biased_table
+from workbench.workflows.report.stored import load_least_biased, load_slice_choices
+
+
+def show_least_biased(
+    criterion: str, on_all: LeastBiased, caveats: list[Caveat], pickers: DeltaGenerator
+) -> None:
+    """The judges side by side, on every item or on one slice."""
+    choices = {f"{column}: {v}": (column, v) for column, v in visit.cached(load_slice_choices)}
+    picked = None
+    if choices:
+        picked = pickers.selectbox(
+            "Compare them on", list(choices), index=None, placeholder="All items", width=320
+        )
+    found = visit.cached(load_least_biased, criterion, choices[picked]) if picked else on_all
+    if found is None:
+        text.headline("Too few of these items have labels and verdicts to compare the judges.")
+        return
+    text.headline(found.headline)
+    if picked:
+        text.prose(f"That is on {picked}, without any held-out items.")
+    show_serious(caveats)
+    show_table(least_biased_table(found))
 
 
 def show_finding(judged: Judged, title: str, finding: Finding) -> None:

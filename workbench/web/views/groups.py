@@ -1,7 +1,7 @@
 """The pieces of the Groups page."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 import streamlit as st
@@ -10,11 +10,21 @@ from workbench.domain.phrases import counted, decimal, percent, with_interval
 from workbench.domain.verdict import Status
 from workbench.web import text, visit
 from workbench.web.tables import table
+from workbench.web.views.report.common import caveats_on_ratings
+from workbench.workflows.evidence import load_judged
 from workbench.workflows.groups import Grades, Ranking, inspect_group, worst_groups
 from workbench.workflows.groups.inspection import CriterionGrade, GradedOutput
+from workbench.workflows.report.caveats import Caveat
 
 _MOST_CARDS = 32
 _MADE_UP_NAME = re.compile(r"(prompt-)?[0-9a-f]{12}")
+
+
+def caveats_on_grader(judge: str, criteria: Iterable[str]) -> list[Caveat]:
+    """Missing verdicts are left to the ranking's own warning."""
+    each = (visit.cached(load_judged, criterion, judge) for criterion in criteria)
+    found = dict.fromkeys(caveat for judged in each for caveat in caveats_on_ratings(judged))
+    return [caveat for caveat in found if caveat.code != "missing_verdicts"]
 
 
 def show_rankings(rankings: Mapping[str, Ranking]) -> None:

@@ -108,7 +108,7 @@ def _row(member: Member) -> dict[str, object]:
     access = member.role.capitalize() if member.role and member.has_link else "Revoked"
     return {
         "Name": member.name,
-        "Link": access if member.role else "None",
+        "Access": access if member.role else "None",
         "Items": member.items,
         "Can't tell": member.skips,
         "Blind labels": f"{member.blind_labels:,} of {member.labels:,}",

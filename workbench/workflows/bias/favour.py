@@ -8,7 +8,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import counted, with_interval
 from workbench.domain.rubric import Kind
 from workbench.stats.effects import LEAST_PER_SIDE, contrast
-from workbench.workflows.bias.finding import Finding, direction, points, strongest
+from workbench.workflows.bias.finding import Finding, direction, is_borderline, points, strongest
 from workbench.workflows.evidence import Judged, sampling
 from workbench.workflows.ratings import has_order, human_ratings, judge_ratings, label_ratings
 
@@ -68,7 +68,9 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
         effect,
         found,
         f"{_verdict(kinds, way, found)} {alike}, it "
-        f"{_size(like_for_like.value, measure)} than {kinds.other} ({_span(effect)}).",
+        f"{_size(like_for_like.value, measure)} than {kinds.other} ({_span(effect)})."
+        + " That is borderline."
+        * is_borderline(effect),
         f"Over all {counted(labelled, 'item')}, people put {kinds.marked} "
         f"{_gap(people.value or 0)}, and the judge puts them "
         f"{_gap((people.value or 0) + (excess.value or 0))}: a difference of "
@@ -115,9 +117,7 @@ def _verdict(kinds: Kinds, way: int, found: bool) -> str:
 
 def _size(effect: float, measure: _Measure) -> str:
     """As in "passes them 12 points less often"."""
-    return (
-        f"{measure.verb} them {_unsigned(effect)} {measure.more if effect >= 0 else measure.less}"
-    )
+    return f"{measure.verb} them {_amount(effect, measure.more if effect >= 0 else measure.less)}"
 
 
 def _span(effect: Estimate) -> str:
@@ -125,8 +125,10 @@ def _span(effect: Estimate) -> str:
 
 
 def _gap(difference: float) -> str:
-    return f"{_unsigned(difference)} points {'ahead' if difference >= 0 else 'behind'}"
+    return _amount(difference, "points ahead" if difference >= 0 else "points behind")
 
 
-def _unsigned(difference: float) -> str:
-    return points(abs(difference)).removeprefix("+")
+def _amount(difference: float, words: str) -> str:
+    """`words` begin with the unit, in the plural."""
+    size = points(abs(difference)).removeprefix("+")
+    return f"{size} {words.replace('s ', ' ', 1) if size == '1' else words}"

@@ -35,6 +35,12 @@ def direction(effect: Estimate) -> int:
     return int((effect.low or 0) > 0) - int((effect.high or 0) < 0)
 
 
+def is_borderline(effect: Estimate) -> bool:
+    """The interval holds 0, but only in its last tenth."""
+    low, high = effect.low or 0, effect.high or 0
+    return low < high and 0 <= min(-low, high) < (high - low) / 10
+
+
 def strongest(items: pd.DataFrame, strength: pd.Series) -> list[str]:
     """The ids of the open items with the greatest positive strength."""
     shown = strength[(strength > 0) & ~items.loc[strength.index, "held_out"].to_numpy(dtype=bool)]

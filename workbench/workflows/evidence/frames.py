@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -67,6 +67,13 @@ class Judged:
     @property
     def criterion(self) -> Criterion:
         return self.evidence.criterion
+
+    def only(self, item_ids: pd.Index) -> Self:
+        whole = self.evidence
+        kept = whole.items.index.isin(item_ids)
+        labels, verdicts = (f[f["item_id"].isin(item_ids)] for f in (whole.labels, self.verdicts))
+        evidence = replace(whole, items=whole.items[kept], labels=labels)
+        return replace(self, evidence=evidence, items=self.items[kept], verdicts=verdicts)
 
 
 class Sampling(TypedDict):

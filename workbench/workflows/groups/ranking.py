@@ -136,6 +136,11 @@ def _warnings(groups: pd.DataFrame, compared: pd.DataFrame, concordance: Estimat
             f"{counted(len(compared), 'group')} where people saw a difference. "
             "Training learns nothing from those."
         )
-    if concordance.low is not None and concordance.low <= 0.5:
+    if concordance.high is not None and concordance.high < 0.5:
+        warnings.append(
+            "Within a prompt, the grader does worse than chance: training on it would favour the "
+            "outputs that people rated lower."
+        )
+    elif concordance.low is not None and concordance.low <= 0.5:
         warnings.append("Within a prompt, the grader is not shown to do better than chance.")
     return warnings

@@ -72,6 +72,10 @@ def best_grader_table(found: BestGrader) -> Table:
         f"People's order is by {', '.join(found.criteria)}. Each gap is the grader less "
         f"{found.standings[0].judge}, in points, on the groups that both ordered. A gap whose "
         "interval holds 0 may be chance.",
+        "Graders that skip a tenth of the groups or more come last."
+        * any(_skips_much(standing.ranking) for standing in found.standings),
+        "The best of several looks a little better than it is, above all if its weights were "
+        "chosen on these labels. Confirm it on new prompts." * (len(found.standings) > 2),
         f"Left out, since they grade other criteria: {others}." if others else "",
         *(f"Left out: {name}. {reason}" for name, reason in found.unranked.items()),
     )
@@ -114,8 +118,12 @@ def _headline(standings: list[GraderStanding]) -> str:
         sentences.append(f"These groups cannot tell it apart from {in_words(close, 'or')}.")
     elif rivals:
         sentences.append("Its lead is more than chance would explain.")
-    if guessing := [s.judge for s in standings if (s.ranking.concordance.low or 0) <= 0.5]:
+    weak = [s for s in standings if (s.ranking.concordance.low or 0) <= 0.5]
+    harmful = [s.judge for s in weak if (s.ranking.concordance.high or 0) < 0.5]
+    if guessing := [s.judge for s in weak if s.judge not in harmful]:
         sentences.append(f"Not shown to beat chance: {in_words(guessing)}.")
+    if harmful:
+        sentences.append(f"Worse than chance: {in_words(harmful)}.")
     sentences += [
         f"The grader {s.judge} skips {s.ranking.skipped:,} of "
         f"{counted(s.ranking.groups, 'group')}, and scores "

@@ -25,7 +25,12 @@ class Caveat:
 
 def evidence_caveats(evidence: Evidence, people: People) -> list[Caveat]:
     """What holds for every judge on the criterion. Poor agreement between people comes first."""
-    found = [*_about_people(people), *_about_blindness(evidence), *_about_sample(evidence, people)]
+    is_imported = bool(evidence.labels["source"].eq("import").all())
+    found = [
+        *_about_people(people, is_imported),
+        *_about_blindness(evidence),
+        *_about_sample(evidence, people),
+    ]
     return sorted(found, key=lambda caveat: not caveat.serious)
 
 
@@ -36,7 +41,7 @@ def judge_caveats(judged: Judged, versions_tried: int) -> list[Caveat]:
         advice = (
             "Only the certificate, which uses the held-out items alone, is free of that."
             if items["held_out"].any()
-            else "Seal a held-out part of the sample to get a fair test."
+            else "For a fair test, seal a held-out part on the Thresholds page before tuning more."
         )
         message = (
             f"{versions_tried} versions of {name} have been tried on these items, so it may have "
@@ -65,14 +70,16 @@ def describe_statuses(counts: dict[str, int]) -> str:
     return ", ".join(f"{n:,} {_STATUS_WORDS.get(status, status)}" for status, n in counts.items())
 
 
-def _about_people(people: People) -> Iterator[Caveat]:
+def _about_people(people: People, is_imported: bool) -> Iterator[Caveat]:
     if people.poor:
         yield Caveat("people_disagree", people.headline, serious=True)
     if people.lone:
         yield Caveat(
             "lone_labels",
             f"On {people.lone:,} of {counted(people.labelled, 'labelled item')} the consensus is "
-            "one person's label, so their slips count against the judge.",
+            "one person's label, so their slips count against the judge."
+            + " If they are settled gold labels, import them again as adjudicated."
+            * is_imported,
             serious=2 * people.lone > people.labelled,
         )
     if people.disputed:

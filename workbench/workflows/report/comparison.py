@@ -15,10 +15,9 @@ from workbench.domain.run import JudgeUsage
 from workbench.domain.verdict import Status
 from workbench.stats.kappa import kappa, kappa_difference
 from workbench.stats.proportion import proportion, share_difference
-from workbench.stats.ranks import auroc
 from workbench.workflows.evidence import sampling
 from workbench.workflows.report.decision import JudgeRecord
-from workbench.workflows.report.matched import Matched, match
+from workbench.workflows.report.matched import Matched, match, pass_ranking
 from workbench.workflows.thresholds import analyse, obstacle_to, recommend
 
 _NO_LABELS = "The judge gives no such labels."
@@ -116,9 +115,7 @@ def _entrant(
         policy = recommend(analyse(judged, limits, record.history)).policy
         values = judged.items.loc[shared.index, "pass_value"].tolist()
         automated = np.array([policy.zone(value) is not Zone.REVIEW for value in values], bool)
-    rows = judged.items.loc[shared.index].dropna(subset=["pass_value", "human_passed"])
-    outcomes = rows["pass_value"].to_numpy(), rows["human_passed"].to_numpy(bool)
-    area = auroc(*outcomes, **sampling(rows)) if len(rows) else None
+    area = pass_ranking(judged.items.loc[shared.index])
     if matched.items.empty:
         return _Entrant(None, automated, Estimate.undefined(len(shared), _NO_LABELS), area)
     own = matched.where(matched.items.index.isin(shared.index))

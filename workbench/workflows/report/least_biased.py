@@ -9,9 +9,9 @@ from workbench.domain.phrases import counted, in_words, percent
 from workbench.stats.proportion import proportion
 from workbench.workflows.bias import Bias
 from workbench.workflows.bias.checks import TITLES
-from workbench.workflows.bias.finding import points
+from workbench.workflows.bias.finding import direction, is_borderline, points
 from workbench.workflows.evidence import Judged, sampling
-from workbench.workflows.report.matched import match, only_passes_or_fails
+from workbench.workflows.report.matched import match, only_passes_or_fails, pass_ranking
 from workbench.workflows.report.stability import order_agreement
 from workbench.workflows.report.tables import ORDER_TIES
 from workbench.workflows.report.tabulate import Figure, Table, tabulate
@@ -33,6 +33,8 @@ class BiasStanding:
     position_consistency: Estimate | None
     accuracy: Estimate | None
     """A judge that answers at random has no bias either."""
+    auroc: Estimate | None
+    """In place of `accuracy`, for a judge that gives only scores."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +67,16 @@ def least_biased(judges: Mapping[str, tuple[Judged, Bias]]) -> LeastBiased | Non
 
 def least_biased_table(found: LeastBiased) -> Table:
     checks = dict.fromkeys(check for standing in found.standings for check in standing.effects)
+    has_choice = len(found.ranked_on) > 1
     rows = [
         {
             "Judge": standing.judge,
-            "Swayed most by": _worst(standing, found.ranked_on),
+            "Swayed most by": _worst(standing, found.ranked_on) if has_choice else None,
             "Changes with order": Figure(_changes(standing), percent),
             **{f"Lean {_LEANS[c]}": Figure(standing.effects.get(c), points) for c in checks},
-            "Clear lean": ", ".join(standing.found).capitalize() or "None",
+            "Clear lean": _leans(standing),
             "Same answer as people": Figure(standing.accuracy, percent),
+            "Ranking": Figure(standing.auroc, percent),
         }
         for standing in found.standings
     ]
@@ -86,7 +90,15 @@ def least_biased_table(found: LeastBiased) -> Table:
         f"both ways has no lean, and is still swayed. {ORDER_TIES}"
         * (TITLES["position"] in found.ranked_on),
         "A judge that guesses has no bias either, so read how often it agrees with people too.",
+        "Ranking is how often it puts a passing output above a failing one, where chance is 50%."
+        * any(standing.auroc for standing in found.standings),
+        "Self-preference could not be checked." * (TITLES["self_preference"] not in checks),
     )
+
+
+def _leans(standing: BiasStanding) -> str:
+    nearly = any(is_borderline(effect) or direction(effect) for effect in standing.effects.values())
+    return ", ".join(standing.found).capitalize() or ("Borderline" if nearly else "None")
 
 
 def _standing(name: str, judged: Judged, bias: Bias) -> BiasStanding:
@@ -100,6 +112,7 @@ def _standing(name: str, judged: Judged, bias: Bias) -> BiasStanding:
         accuracy=proportion(matched.agrees, **sampling(matched.items))
         if len(matched.items)
         else None,
+        auroc=None if len(matched.items) else pass_ranking(judged.items),
     )
 
 
@@ -152,5 +165,11 @@ def _headline(standings: list[BiasStanding], checks: list[str]) -> str:
     close = [s.judge for s in others if _largest(s, checks).least <= _largest(best, checks).most]
     if not close:
         return f"{sentence} Any other is clearly swayed more."
-    rivals = in_words(close, "or") if len(close) <= _MOST_NAMED else f"{len(close)} others"
-    return f"{sentence} These items cannot tell it apart from {rivals}."
+    if len(close) == len(others):
+        biased = counted(sum(bool(s.found) for s in standings), "has", "have")
+        return (
+            f"None of the {len(standings):,} judges is clearly swayed the least, "
+            f"and {biased} a clear lean."
+        )
+    rivals = in_words(close) if len(close) <= _MOST_NAMED else f"{len(close)} others"
+    return f"{sentence} Close behind, with intervals that overlap its own: {rivals}."

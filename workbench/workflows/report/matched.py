@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from workbench.domain.estimate import Estimate
 from workbench.stats.design import Ints
 from workbench.stats.proportion import proportion
-from workbench.workflows.evidence import Judged, codes
+from workbench.stats.ranks import auroc
+from workbench.workflows.evidence import Judged, codes, sampling
 
 PASS_FAIL = ("pass", "fail")
 
@@ -57,3 +58,10 @@ def only_passes_or_fails(judged: Judged) -> bool:
 def items_in_cell(judged: Judged, on_passing: bool, human: int, judge: int) -> list[int]:
     matched = match(judged, on_passing)
     return matched.items.index[(matched.human == human) & (matched.judge == judge)].tolist()
+
+
+def pass_ranking(items: pd.DataFrame) -> Estimate | None:
+    """AUROC on those rows of `Judged.items` that have a pass value and a settled outcome."""
+    rows = items.dropna(subset=["pass_value", "human_passed"])
+    outcomes = rows["pass_value"].to_numpy(), rows["human_passed"].to_numpy(bool)
+    return auroc(*outcomes, **sampling(rows)) if len(rows) else None

@@ -89,6 +89,12 @@ def slices(judged: Judged, names: pd.Series) -> list[Slice]:
     return sorted(found, key=lambda part: (part.accuracy.value, -part.n))
 
 
+def within_slice(judged: Judged, names: pd.Series, value: str) -> Judged:
+    """The evidence on one slice alone, without held-out items."""
+    is_open = ~judged.items["held_out"]
+    return judged.only(judged.items.index[is_open].intersection(names.index[names == value]))
+
+
 def mistakes_in_slice(judged: Judged, names: pd.Series, value: str) -> list[int]:
     matched = _open(match(judged, only_passes_or_fails(judged)))
     inside = matched.items.index.isin(names.index[names == value])

@@ -20,7 +20,7 @@ from workbench.workflows.report.best_grader import BestGrader, best_grader
 from workbench.workflows.report.calibration import DEFAULT_EDGES
 from workbench.workflows.report.decision import JudgeRecord
 from workbench.workflows.report.least_biased import LeastBiased, least_biased
-from workbench.workflows.report.slices import slicings_of
+from workbench.workflows.report.slices import slice_names, slicings_of, within_slice
 from workbench.workflows.report.whole import Report, build_report, grades_of
 from workbench.workflows.rubric import current_rubric
 from workbench.workflows.thresholds import policy_in_force, read_history, read_policies
@@ -60,15 +60,28 @@ def load_records(
         return _read_records(session, study, criterion_id, evidence, judges)
 
 
-def load_least_biased(access: StudyAccess, criterion: str) -> LeastBiased | None:
+def load_least_biased(
+    access: StudyAccess, criterion: str, only: tuple[str, str] | None = None
+) -> LeastBiased | None:
+    """`only` is a column and one of its values."""
     if len({judge.name for judge in judges_of(access, criterion)}) < 2:
         return None
     records = load_records(access, criterion, ())
     with access.read() as (session, study, _):
         lengths = provenance.output_lengths(session, study.id)
+    judged = {name: record.judged for name, record in records.items()}
+    if only:
+        names = slice_names(load_metadata(access)[only[0]])
+        judged = {name: within_slice(whole, names, only[1]) for name, whole in judged.items()}
     return least_biased(
-        {n: (r.judged, check_bias(r.judged, lengths, r.provenance)) for n, r in records.items()}
+        {n: (j, check_bias(j, lengths, records[n].provenance)) for n, j in judged.items()}
     )
+
+
+def load_slice_choices(access: StudyAccess) -> list[tuple[str, str]]:
+    """Each value of each column that has only a few."""
+    slicings = slicings_of(load_metadata(access))
+    return [(column, v) for column, names in slicings.items() for v in sorted(names.unique())]
 
 
 def load_best_grader(access: StudyAccess) -> BestGrader | None:

@@ -181,7 +181,9 @@ def _constants(
         if "final" in lacks and not part.is_wide:
             about = "They settle disputes, and need no annotator."
             is_final = st.checkbox(
-                "These are adjudicated labels", help=about, key=f"{key}_all_final"
+                "These are adjudicated labels: gold, or already settled",
+                help=about,
+                key=f"{key}_all_final",
             )
             constants["final"] = "yes" if is_final else ""
     return {role: value for role, value in constants.items() if value}

@@ -36,7 +36,9 @@ _FORMS = {
     ),
     "chat": _Form("Chat model", "Any OpenAI-compatible server.", model_forms.chat),
     "entailment": _Form(
-        "Entailment model", "Runs on this machine, with no key.", model_forms.entailment
+        "Entailment model",
+        "Runs here, with no key. The default model reads English best.",
+        model_forms.entailment,
     ),
     "rouge_l": _Form("ROUGE-L", "The words that the output shares with the reference, in order."),
     "numbers": _Form(

@@ -104,7 +104,8 @@ def _row(standing: Standing) -> dict[str, object]:
         "Kind": form.kind_title(judge.kind),
         "Answered": answered,
         "No answer": standing.statuses.total() - answered,
-        "Cost": usage and usage.cost,
+        # A blend's own run is free, and says nothing of what its parts cost.
+        "Cost": usage.cost if usage and judge.kind != "blend" else None,
         "Seconds a reply": usage and usage.latency,
         "Model": judge.model,
         "Version": judge.version,
