@@ -41,7 +41,7 @@ else:
         text.callout(warning, "warning")
     if 2 * grades.reward.unlabelled > grades.reward.groups:
         text.prose(
-            "Most groups still lack labels. Annotators get items in a random order, so their "
+            "Most groups still lack labels. Items that come in a random order make "
             "groups fill up late: to finish sooner, draw a smaller sample by whole groups."
         )
         navigation.link_to("label", "Go on labelling")

@@ -61,6 +61,7 @@ def test_overlap_is_the_default_and_a_flag_ends_it(cli, sqlite_owner):
 def test_bad_input_saves_nothing(cli, nq301):
     assert "such as 0.1 for 10%" in cli(*BEM, "--max-error", 10, "--save", expect=2).stderr
     assert "such as 0.9" in cli(*BEM, "--accept", "high", "--save", expect=2).stderr
+    assert "chooses both" in cli(*BEM, "--no-overlap", "--accept", 0.9, "--save", expect=2).stderr
     assert saved_policies(nq301) == []
 
 

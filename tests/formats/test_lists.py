@@ -42,6 +42,24 @@ def test_each_entry_is_an_item_in_its_rows_group(names, ids, group):
     assert all((item.group, item.reference) == (group, ROW["references"]) for item in items)
 
 
+def test_the_list_is_the_output_beside_a_gold_answer_and_any_column_can_be_the_id():
+    row = {"Key": "k", "answer": "gold", **ROW}
+    assert proposed(row) == ["completions"]
+    items = items_of([row], "completions", id="key")
+    assert [(item.id, item.output) for item in items] == [("k#1", "42"), ("k#2", "48")]
+
+
+def test_missing_scores_as_pandas_saves_them():
+    rows = [{"id": "r", "rm": [1.5, float("nan")], **ROW}, {"id": "s", "rm": None, **ROW}]
+    choices = Choices({"score:rm": "rm"}, split=["completions", "rm"])
+    for name, content in (
+        ("rows.csv", pd.DataFrame(rows).to_csv(index=False).encode()),
+        ("rows.jsonl", json_lines(rows)),
+    ):
+        [entry] = read_verdicts(content, name, [GROUNDED], choices=choices)
+        assert (entry.verdict.item_id, entry.verdict.score) == ("r#1", 1.5)
+
+
 def test_rows_without_names_are_grouped_by_what_they_share():
     items = items_of([ROW, ROW, ROW | {"prompt": "7 × 6?"}], "completions")
     assert len({item.id for item in items}) == 6

@@ -54,6 +54,17 @@ def test_a_lead_rates_a_prompts_outputs_in_a_row_and_an_annotator_does_not(owner
     assert len(list(groupby(by_annotator))) > 6
 
 
+def test_unequal_groups_keep_a_leads_order_random(sqlite_owner):
+    singles = [Item(f"s{n}", output="single", group=f"s{n}") for n in range(120)]
+    grouped = [Item(f"g{n}", output="grouped", group=f"g{n // 8}") for n in range(120)]
+    study = make_study(sqlite_owner, [HELPFUL], singles + grouped)
+    seen, card = Counter(), blind.next_card(study)
+    for _ in range(60):
+        seen[output_of(card)] += 1
+        card = blind.submit(study, submission(card, "3"))
+    assert 20 <= seen["single"] <= 40
+
+
 def test_people_overlap_long_before_a_large_sample_is_finished(sqlite_owner):
     study = make_study(sqlite_owner, study_items=numbered_items(5_000))
     for name in ("first", "second"):

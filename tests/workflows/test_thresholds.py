@@ -141,7 +141,7 @@ def test_a_clean_threshold_beside_an_uncertified_candidate_says_so():
 def test_an_edge_that_is_mostly_wrong_is_pointed_out():
     analysis = analyse(banded((0.9, 200, 1), (0.1, 2, 4)), Limits())
     assert recommend(analysis).warnings == [
-        "Of the last 6 labelled outputs that the accept threshold takes in, 4 are bad. "
+        "The last 6 labelled outputs that the accept threshold takes in are mostly bad: 67%. "
         "A threshold of 0.9 leaves them to people, and is certified too."
     ]
     assert choose(analysis, 0.9, None).warnings == []

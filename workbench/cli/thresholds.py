@@ -62,6 +62,8 @@ def thresholds(
     from workbench.workflows.thresholds import choose, load_analysis, save_policy
     from workbench.workflows.thresholds.rule import overlap_of
 
+    if no_overlap and not (accept is None and reject is None):
+        raise WorkbenchError("--no-overlap chooses both thresholds. Drop --accept and --reject.")
     reject_limit = max_error if max_reject_error is None else max_reject_error
     limits = Limits(max_error, reject_limit, confidence)
     access = open_study(context, study)

@@ -9,7 +9,7 @@ from workbench.formats.quoting import quote
 from workbench.formats.records import wide
 from workbench.formats.records.hints import holds_no_prose, is_counter, likely_columns
 from workbench.formats.records.items import with_ids
-from workbench.formats.records.lists import split_lists
+from workbench.formats.records.lists import split_lists, with_listed_output
 from workbench.formats.records.mapping import Choices, Part, map_columns
 from workbench.formats.records.verdicts import ANSWER_ROLES
 from workbench.formats.records.wide import AnswerColumn
@@ -55,7 +55,7 @@ def lay_out(
         return _of_tables(named, holds, choices, "a workbook with a sheet for each kind of row")
     table = _pick_sheet(tables, holds, choices)
     if choices.split:
-        table = split_lists(table, choices)
+        table, choices = split_lists(table, choices), with_listed_output(table, choices)
     if holds is None and openai_batch.is_batch(table):
         raise WorkbenchError(
             f"{table.name} is OpenAI Batch output, whose replies may be outputs or a judge's "

@@ -5,6 +5,7 @@ an open item holds one for a while. Nothing is assigned in advance, so nothing c
 A triaged output that awaits review has one seat, which anyone can fill.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
@@ -38,7 +39,7 @@ from workbench.store.triages import DECISION
 
 CLAIM = table_of(ClaimRow)
 CLAIM_LIFETIME = timedelta(minutes=10)
-_SIBLING_REACH = 1_000
+_MOST_TAKEN_BY_GROUP = 2_000
 
 _RESPONSE = and_(LABEL.c.is_current, ~LABEL.c.final, LABEL.c.status != LabelStatus.WITHDRAWN)
 _FILLS_SEAT = and_(_RESPONSE, LABEL.c.status == LabelStatus.ANSWERED, LABEL.c.source != "lead")
@@ -71,19 +72,18 @@ class Queue:
         )
         return [(row.id, row.shuffle_key) for row in self.session.connection().execute(query)]
 
-    def open_sibling(self, item_id: int) -> int | None:
-        """Another output for the same prompt that wants this person's answer."""
-        group = self.session.scalar(select(ITEM.c.group).where(ITEM.c.id == item_id))
-        if group is None:
-            return None
-        # Groups have no index. Naming only nearby rows keeps the search on the primary key.
-        query = select(ITEM.c.id, ITEM.c.study_id, ITEM.c.in_sample).where(
-            ITEM.c.id.between(item_id - _SIBLING_REACH, item_id + _SIBLING_REACH),
-            ITEM.c.group == group,
-            or_(false(), *(self._needs(key, 0) for key in self.criteria)),
-        )
-        rows = self.session.connection().execute(query.order_by(ITEM.c.shuffle_key))
-        return next((r.id for r in rows if r.study_id == self.study.id and r.in_sample), None)
+    def siblings(self, item_id: int) -> list[int]:
+        """The outputs for this item's prompt, if the sample is small and its groups of one size.
+
+        With unequal groups, following an item with its group would favour the large ones.
+        """
+        query = select(ITEM.c.id, ITEM.c.group).where(*in_study(self.study.id, sample_only=True))
+        query = query.order_by(ITEM.c.shuffle_key).limit(_MOST_TAKEN_BY_GROUP + 1)
+        groups = {row.id: row.group for row in self.session.connection().execute(query)}
+        sizes = Counter(groups.values())
+        if len(groups) > _MOST_TAKEN_BY_GROUP or None in sizes or len(set(sizes.values())) > 1:
+            return []
+        return [key for key, group in groups.items() if group == groups.get(item_id)]
 
     def next_review(self) -> int | None:
         """The first triaged output that needs an answer, and that nobody else has open."""

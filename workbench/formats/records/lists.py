@@ -33,7 +33,9 @@ def likely_lists(table: Table) -> list[str]:
         if column not in shared and role_hinted(column) not in _SHARED_ROLES
     }
     for column, sizes in lengths.items():
-        is_output = column == known.get("output", column) and role_hinted(column) == "output"
+        # Beside one output, a list of "answers" is of references.
+        is_rival = known.get("output", column) != column and "answer" in column.casefold()
+        is_output = role_hinted(column) == "output" and not is_rival
         if is_output and sizes and min(sizes) > 0 and max(sizes) > 1:
             first = _entries(rows[0][column]) or []
             if isinstance(first[0], str | list | dict) and not any(map(is_message, first)):
@@ -43,13 +45,13 @@ def likely_lists(table: Table) -> list[str]:
 
 def split_lists(table: Table, choices: Choices) -> Table:
     """A row for each entry of the lists that `choices.split` names, with an id and a group."""
-    split = [find_column(table, column) for column in choices.split]
-    if nested := [path for path in split if path not in table.columns]:
-        raise WorkbenchError(f"{quote(nested[0])} is inside a column. Only a column can be split.")
-    chosen = {role: column for role, column in choices.columns.items() if column in table.columns}
-    known = {**map_columns(Holds.ITEMS, table, Choices()).columns, **chosen}
+    split = [_whole_column(table, path) for path in choices.split]
+    known = dict(map_columns(Holds.ITEMS, table, Choices()).columns)
+    for role in ("id", "group"):
+        # The role's own name may stand for the column that is added here.
+        if (path := choices.columns.get(role)) and (path != role or role in table.columns):
+            known[role] = _whole_column(table, path)
     id_column, group_column = known.get("id", "id"), known.get("group", "group")
-    renamed = {} if "output" in known or _holds_objects(table, split[0]) else {split[0]: "output"}
     entries = sum(len(_lists(table, split, *row)[split[0]]) for row in table.rows())
     limits.check_rows(entries, table.name)
 
@@ -64,18 +66,34 @@ def split_lists(table: Table, choices: Choices) -> Table:
             before = 0 if own_id else taken[stem]
             taken[stem] += len(lists[split[0]])
             for place, cells in enumerate(zip(*lists.values(), strict=True), before + 1):
-                given = zip((renamed.get(c, c) for c in lists), cells, strict=True)
+                given = zip(lists, cells, strict=True)
                 names = {id_column: f"{stem}#{place}", group_column: group or stem}
                 yield number, rest | names | {c: cell for c, cell in given if cell is not None}
 
-    columns = [renamed.get(column, column) for column in (id_column, group_column, *table.columns)]
-    return replace(table, columns=list(dict.fromkeys(columns)), rows=rows)
+    columns = list(dict.fromkeys([id_column, group_column, *table.columns]))
+    return replace(table, columns=columns, rows=rows)
+
+
+def with_listed_output(table: Table, choices: Choices) -> Choices:
+    """The first list is the output, even beside an "answer" column, which is often the gold one."""
+    listed = _whole_column(table, choices.split[0])
+    if "output" in choices.columns or _holds_objects(table, listed):
+        return choices
+    return replace(choices, columns={**choices.columns, "output": listed})
+
+
+def _whole_column(table: Table, path: str) -> str:
+    if (column := find_column(table, path)) not in table.columns:
+        raise WorkbenchError(f"{quote(path)} is inside a column. To split rows, name a whole one.")
+    return column
 
 
 def _lists(table: Table, split: Sequence[str], number: int, record: Record) -> dict[str, list[Any]]:
     """A row may lack any list but the first."""
     lists: dict[str, list[Any]] = {}
-    for column in (column for column in split if column == split[0] or column in record):
+    for column in (
+        column for column in split if column == split[0] or record.get(column) is not None
+    ):
         place = f"{table.name}, row {number}, column {quote(column)}"
         if not (entries := _entries(record.get(column))):
             raise WorkbenchError(f"{place}: There is no list to split. Write one as JSON.")
@@ -97,6 +115,8 @@ def _entries(cell: Any) -> list[Any] | None:
 def _saved_by_pandas(text: str) -> Any:
     """Only an exact match counts: Python would read NumPy's ['a' 'b'] as ['ab']."""
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if "'" not in text and '"' not in text:
+            text = text.replace("nan", "None")
         if repr(value := ast.literal_eval(text)) == text:
             return parse_json(json.dumps(value))
     return None

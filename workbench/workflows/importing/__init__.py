@@ -54,6 +54,13 @@ def import_file(
         choices = replace(choices, constants={**choices.constants, "final": "yes"})
     criteria = current_rubric(access)
     layout = lay_out(read_tables(content, file_name), holds, criteria, choices)
+    first = layout.parts[0]
+    lacks_output = first.holds is Holds.ITEMS and not (first.has("output") or first.has("output_a"))
+    if lacks_output and (lists := likely_lists(first.table)):
+        raise WorkbenchError(
+            f"{file_name}: No column is the output. If {quote(lists[0])} lists several for each "
+            "prompt, name it with --split. Otherwise choose one with --map output=COLUMN."
+        )
     outcome = import_parts(access, layout.parts, hand_picked=hand_picked, on_progress=on_progress)
     outcome.notes += _how_it_was_read(layout)
     return outcome
@@ -128,8 +135,8 @@ def _how_it_was_read(layout: Layout) -> list[str]:
         )
     if first.holds is Holds.ITEMS and (lists := likely_lists(first.table)):
         notes.append(
-            f"Each list in {quote(lists[0])} was read as one output. If it holds several, import "
-            "the file into a new study with --split."
+            f"The lists in {quote(lists[0])} were kept whole. If each holds several outputs, "
+            "import the file into a new study with --split."
         )
     if layout.others:
         notes.append(f"The file also holds {' and '.join(layout.others)}: see `import all`.")

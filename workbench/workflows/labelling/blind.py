@@ -92,7 +92,7 @@ def _sibling(transaction: Transaction, queue: Queue, finished: Claim) -> Claim |
     rates = any(criterion.kind is Kind.SCALE for criterion in queue.criteria.values())
     if transaction.person.role is not Role.LEAD or not rates:
         return None
-    item_id = queue.open_sibling(finished.item_id)
+    item_id = next(filter(queue.open_criteria, queue.siblings(finished.item_id)), None)
     return None if item_id is None else finished._replace(item_id=item_id)
 
 

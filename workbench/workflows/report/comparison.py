@@ -75,7 +75,7 @@ def compare(
     reference: str | None = None,
     max_error: float = DEFAULT_MAX_ERROR,
 ) -> Comparison:
-    """Compare one or more judges, by the name to show. The reference defaults to the best."""
+    """Compare judges, by the name to show. The reference defaults to the highest kappa."""
     items = next(iter(records.values())).judged.items
     settled = items[items["human_passed" if on_passing else "human_label"].notna()]
     matches = {name: match(record.judged, on_passing) for name, record in records.items()}

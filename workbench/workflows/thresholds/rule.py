@@ -82,13 +82,13 @@ def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
 
 def on_weak_edges(analysis: Analysis, policy: Policy) -> list[str]:
     """A limit is on the whole zone, so a clean core can hide an edge that is mostly wrong."""
-    warnings = []
+    warnings, or_disputed = [], " or disputed" if analysis.items["disputed"].any() else ""
     for zone, side in analysis.sides.items():
         chosen, terms = policy.side(zone), terms_for(zone, analysis.criterion)
         if chosen.certified and (edge := side.weak_edge(chosen.threshold)):
             warnings.append(
-                f"Of the last {edge.n:,} labelled {terms.unit}s that the {zone} threshold takes "
-                f"in, {edge.errors:,} are {terms.wrong}. A threshold of "
+                f"The last {edge.n:,} labelled {terms.unit}s that the {zone} threshold takes in "
+                f"are mostly {terms.wrong}{or_disputed}: {percent(edge.rate)}. A threshold of "
                 f"{side.written(edge.threshold)} leaves them to people, and is certified too."
             )
     return warnings

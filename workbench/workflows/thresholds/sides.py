@@ -25,7 +25,8 @@ class Edge(NamedTuple):
 
     threshold: float
     n: int
-    errors: int
+    rate: float
+    """The weighted share of errors among them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,8 @@ class SideEvidence:
         n, errors = (int(counts[end] - counts[best]) for counts in (curve.n, curve.errors))
         if right_less_wrong[best] <= right_less_wrong[end] or errors < _LEAST_EDGE_ERRORS:
             return None
-        return Edge(self.sign * float(curve.thresholds[best]), n, errors)
+        share, wrong = (f[end] - f[best] for f in (curve.share, curve.share * curve.rate))
+        return Edge(self.sign * float(curve.thresholds[best]), n, min(1.0, float(wrong / share)))
 
     def written(self, threshold: float) -> str:
         """The threshold in few digits, yet such that typing them selects the same items."""
