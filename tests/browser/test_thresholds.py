@@ -79,6 +79,20 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     expect(page.get_by_text("The items that it would get wrong")).to_have_count(0)
 
 
+def test_one_press_drops_an_edge_that_is_mostly_wrong(sqlite_owner, server, visit):
+    access = make_study(sqlite_owner, study_items=[Item(f"i{n}", output="x") for n in range(150)])
+    add_labels(
+        access, [Label(f"i{n}", "grounded", "ana", "no" if n < 2 else "yes") for n in range(150)]
+    )
+    said = [Verdict(f"i{n}", "grounded", probability=0.01 if n < 2 else 0.9) for n in range(150)]
+    add_verdicts(access, "jev", said)
+    page = visit(server.lead_link)
+    go_to(page, "Thresholds")
+    expect(page.get_by_text("are mostly bad: 100%")).to_be_visible()
+    press(page, "Use 0.9 as the accept threshold")
+    expect(page.locator(".wb-headline")).to_contain_text("Accept at 0.9 or above.")
+
+
 def test_a_lead_names_the_judges_model_and_reads_the_worst_group(sqlite_owner, server, visit):
     study_with_three_bands(sqlite_owner)
     page = visit(server.lead_link)

@@ -36,7 +36,7 @@ def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(sqlite_owne
     first = least_biased_table(found).frame.iloc[0]
     assert first["Swayed most by"] == "Order: 7% change"
     assert first["Changes with order"] == "7% (5% to 10%)"
-    assert first["Clear lean"] == "Borderline"
+    assert first["Leans on"] == "Maybe position and length"
 
     [natural] = [each for each in load_slice_choices(access) if "natural" in each[1].lower()]
     standings = load_least_biased(access, "better", natural).standings

@@ -47,8 +47,9 @@ def favour(judged: Judged, marked: pd.Series, kinds: Kinds) -> Finding:
     like_for_like = contrast(rows["judge"], rows["marked"], strata=rows["human"], **design)
     if like_for_like.value is None:
         return Finding.unchecked(
-            f"Too few labels to compare {kinds.marked} with {kinds.other}: it takes "
-            f"{LEAST_PER_SIDE} of each, for different prompts, that people rated alike.",
+            f"Too few labels to compare {kinds.marked} with {kinds.other}, or people never rate "
+            f"the two kinds alike: it takes {LEAST_PER_SIDE} of each, for different prompts, with "
+            "the same rating.",
             labelled,
         )
     low, high = max(like_for_like.low or 0, -1), min(like_for_like.high or 0, 1)

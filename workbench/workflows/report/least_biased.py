@@ -74,7 +74,7 @@ def least_biased_table(found: LeastBiased) -> Table:
             "Swayed most by": _worst(standing, found.ranked_on) if has_choice else None,
             "Changes with order": Figure(_changes(standing), percent),
             **{f"Lean {_LEANS[c]}": Figure(standing.effects.get(c), points) for c in checks},
-            "Clear lean": _leans(standing),
+            "Leans on": _leans(standing),
             "Same answer as people": Figure(standing.accuracy, percent),
             "Ranking": Figure(standing.auroc, percent),
         }
@@ -92,13 +92,20 @@ def least_biased_table(found: LeastBiased) -> Table:
         "A judge that guesses has no bias either, so read how often it agrees with people too.",
         "Ranking is how often it puts a passing output above a failing one, where chance is 50%."
         * any(standing.auroc for standing in found.standings),
+        '"Maybe" marks an interval that only just holds 0, or a lean that a real difference in '
+        "quality could explain." * any("maybe" in _leans(s).lower() for s in found.standings),
         "Self-preference could not be checked." * (TITLES["self_preference"] not in checks),
     )
 
 
 def _leans(standing: BiasStanding) -> str:
-    nearly = any(is_borderline(effect) or direction(effect) for effect in standing.effects.values())
-    return ", ".join(standing.found).capitalize() or ("Borderline" if nearly else "None")
+    unsure = [
+        check
+        for check, effect in standing.effects.items()
+        if check not in standing.found and (is_borderline(effect) or direction(effect))
+    ]
+    leans = [*standing.found, *([f"maybe {in_words(unsure)}"] if unsure else [])]
+    return ", ".join(leans).capitalize() or "None"
 
 
 def _standing(name: str, judged: Judged, bias: Bias) -> BiasStanding:

@@ -17,7 +17,7 @@ from workbench.workflows.evidence import sampling
 from workbench.workflows.thresholds.wording import border_levels
 
 _LEAST_DIGITS = 4
-_LEAST_EDGE_ERRORS = 3
+_LEAST_EDGE_ERRORS = 2
 
 
 class Edge(NamedTuple):
@@ -73,7 +73,7 @@ class SideEvidence:
         if right_less_wrong[best] <= right_less_wrong[end] or errors < _LEAST_EDGE_ERRORS:
             return None
         share, wrong = (f[end] - f[best] for f in (curve.share, curve.share * curve.rate))
-        return Edge(self.sign * float(curve.thresholds[best]), n, min(1.0, float(wrong / share)))
+        return Edge(self.sign * float(curve.thresholds[best]), n, round(float(wrong / share), 9))
 
     def written(self, threshold: float) -> str:
         """The threshold in few digits, yet such that typing them selects the same items."""

@@ -21,7 +21,7 @@ from workbench.web import text, visit
 from workbench.web.views.criteria import new_criterion, write_criterion
 from workbench.web.views.data.columns import confirm_columns, show_metadata, show_preview
 from workbench.web.views.data.problems import explain_words, show_problems, without_options
-from workbench.workflows.contents import count_contents
+from workbench.workflows.contents import count_contents, holds_only_pairs
 from workbench.workflows.importing import import_parts
 
 _UPLOAD, _IMPORTED, _ROUND = "upload", "upload_outcome", "upload_round"
@@ -162,7 +162,8 @@ def _offer_criterion(layout: Layout, criteria: Sequence[Criterion], key: str) ->
             "The file holds answers, and the study has no question yet. Write it to go on."
         )
         answers = [part for part in layout.parts if part.holds is not Holds.ITEMS]
-        draft = draft_criterion(answers, is_pair=layout.parts[0].has("output_a"))
+        is_pair = layout.parts[0].has("output_a") or visit.cached(holds_only_pairs)
+        draft = draft_criterion(answers, is_pair=is_pair)
         new_criterion(f"{key}_criterion_{draft.fingerprint}", draft)
     elif st.toggle("Add a criterion for these answers", key=f"{key}_{len(criteria)}"):
         write_criterion(f"{key}_criterion_{len(criteria)}")

@@ -22,6 +22,7 @@ from workbench.workflows.thresholds import (
     policy_in_force,
     save_policy,
 )
+from workbench.workflows.thresholds.rule import overlap_of
 from workbench.workflows.thresholds.wording import always_reviewed, value_name
 
 _DRAWN_BACK = (
@@ -55,8 +56,7 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
                 and all(start.side(z).threshold == v for z, v in values.items())
             )
             text.aside("This is the saved policy." if is_saved else _NOT_SAVED)
-        for warning in choice.warnings:
-            text.callout(warning, "warning")
+        _show_warnings(choice, controls)
     columns = st.columns(len(controls), gap="large")
     for column, (zone, control) in zip(columns, controls.items(), strict=True):
         with column:
@@ -84,6 +84,14 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
     _offer_to_save(analysis, choice, in_force)
     if not analysis.held_out:
         _show_errors(judged, choice)
+
+
+def _show_warnings(choice: Choice, controls: dict[Zone, ThresholdControl]) -> None:
+    for warning in choice.warnings:
+        text.callout(warning, "warning")
+    for zone, control in controls.items():
+        if choice.policy.side(zone).certified and not overlap_of(choice.policy):
+            control.offer_narrower()
 
 
 def _analysis(access: StudyAccess, criterion: str, judge: str, limits: Limits) -> Analysis:
