@@ -60,7 +60,6 @@ def thresholds(
 ) -> None:
     """Find the thresholds at which a judge's error is certified, or test your own."""
     from workbench.workflows.thresholds import choose, load_analysis, save_policy
-    from workbench.workflows.thresholds.rule import overlap_of
 
     if no_overlap and not (accept is None and reject is None):
         raise WorkbenchError("--no-overlap chooses both thresholds. Drop --accept and --reject.")
@@ -74,7 +73,7 @@ def thresholds(
         default(Zone.ACCEPT) if accept is None else _threshold(accept),
         default(Zone.REJECT) if reject is None else _threshold(reject),
     )
-    if accept is None and reject is None and overlap_of(choice.policy):
+    if accept is None and reject is None and choice.policy.overlap:
         say("Add --no-overlap to leave people fewer reviews.")
     if save:
         saved = save_policy(access, choice.policy)

@@ -29,6 +29,12 @@ class JudgeVersion:
         return (self.definition or {}).get("model")
 
 
+def split_reference(reference: str) -> tuple[str, str]:
+    """The name and the version, which is empty for a bare name."""
+    name, _, version = reference.partition("@")
+    return name, version
+
+
 def pick_judge(judges: Sequence[JudgeVersion], reference: str) -> JudgeVersion:
     """Find `NAME@VERSION`, or the newest version of `NAME`, among judges listed oldest first."""
     for judge in reversed(judges):

@@ -99,6 +99,12 @@ class Policy:
         sides = (self.accept, self.reject)
         return self.decides and all(side.certified or side.threshold is None for side in sides)
 
+    @property
+    def overlap(self) -> tuple[float, float] | None:
+        """The lowest and highest value that both thresholds claim."""
+        accept, reject = self.accept.threshold, self.reject.threshold
+        return None if accept is None or reject is None or accept > reject else (accept, reject)
+
     def side(self, zone: Zone) -> Side:
         return {Zone.ACCEPT: self.accept, Zone.REJECT: self.reject}[zone]
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, PositiveFloat, PrivateAttr, model_validator
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import split_reference
 from workbench.domain.phrases import percent
 from workbench.domain.rubric import Criterion, Kind
 from workbench.domain.verdict import Slot, Status, Verdict
@@ -107,7 +108,7 @@ class BlendJudge(Judge):
         [slot] = case.slots()
         parts = []
         for source, weight in self.sources.items():
-            stored, name = self._stored[source], source.partition("@")[0]
+            stored, name = self._stored[source], split_reference(source)[0]
             # A judge that ran once serves every repeat.
             verdict = stored.get(slot) or stored.get((*slot[:3], 0))
             if verdict is None or verdict.is_unanswered:
@@ -127,7 +128,9 @@ def _rescaled(verdicts: Collection[Verdict], lowest: float, highest: float) -> I
     scored = [(v.criterion, v.score) for v in verdicts if v.score is not None]
     wrong = {criterion for criterion, score in scored if not lowest <= score <= highest}
     for verdict in verdicts:
-        if verdict.score is None or verdict.criterion in wrong:
+        if verdict.score is None:
+            yield verdict
+        elif verdict.criterion in wrong:
             yield replace(verdict, score=None)
         else:
             yield replace(verdict, score=(verdict.score - lowest) / (highest - lowest))

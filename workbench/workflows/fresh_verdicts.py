@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
-from workbench.domain.judge import JudgeVersion, pick_judge
+from workbench.domain.judge import JudgeVersion, pick_judge, split_reference
 from workbench.domain.phrases import counted
 from workbench.domain.regression_set import JudgeRun
 from workbench.domain.rubric import Criterion
@@ -84,12 +84,6 @@ class Asking:
                 f"The blend uses {reference}, which was recorded elsewhere and cannot be run."
             )
         return parse_judge(definition)
-
-
-def split_reference(reference: str) -> tuple[str, str]:
-    """The name and the version, which is empty for a bare name."""
-    name, _, version = reference.partition("@")
-    return name, version
 
 
 def runs_in_file(

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import split_reference
 from workbench.domain.regression_set import JudgeRun, RegressionSet
 from workbench.domain.rubric import Criterion
 from workbench.formats.paths import read_file
@@ -18,7 +19,6 @@ from workbench.workflows.fresh_verdicts import (
     OnProgress,
     pick_run,
     runs_in_file,
-    split_reference,
 )
 from workbench.workflows.judging.files import load_judge_file
 from workbench.workflows.regression.differences import changed_criteria

@@ -6,14 +6,14 @@ from datetime import UTC, datetime
 from pydantic import TypeAdapter
 from sqlmodel import Session
 
-from workbench.domain.judge import pick_judge
+from workbench.domain.judge import pick_judge, split_reference
 from workbench.domain.regression_set import JudgeRun, RegressionSet, Tolerances
 from workbench.formats.regression_file import content_hash, read_set, write_set
 from workbench.judges.kinds import parse_judge
 from workbench.store import criteria, items, policies, regression_sets, seals, studies, verdicts
 from workbench.store.regression_sets import StoredCheck, StoredSet
 from workbench.workflows.access import Caller, StudyAccess
-from workbench.workflows.fresh_verdicts import OnProgress, split_reference
+from workbench.workflows.fresh_verdicts import OnProgress
 from workbench.workflows.importing.keys import Keys
 from workbench.workflows.importing.labels import store_labels
 from workbench.workflows.importing.outcome import Imported

@@ -19,7 +19,7 @@ from workbench.workflows.thresholds.rule import (
     on_weak_edges,
     rule,
 )
-from workbench.workflows.thresholds.sides import SideEvidence
+from workbench.workflows.thresholds.sides import Edge, SideEvidence
 from workbench.workflows.thresholds.wording import (
     always_reviewed,
     exact_percent,
@@ -41,6 +41,7 @@ class Choice:
     consequences: str
     mistakes: list[int]
     """The ids of the items that would be decided wrongly."""
+    weak_edges: dict[Zone, Edge]
     warnings: list[str]
     notes: list[str]
 
@@ -98,7 +99,7 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
         **sampling(items[bad]),
         if_empty=f"No labelled {terms.unit} is {terms.wrong}.",
     )
-    on_thresholds = on_overlap(analysis, policy) or on_weak_edges(analysis, policy)
+    edges = _weak_edges(analysis, policy)
     return Choice(
         policy=policy,
         rule=rule(analysis, policy, zones),
@@ -111,9 +112,25 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
             ]
         ),
         mistakes=[i for zone in analysis.sides for i in items.index[members[zone] & items[zone]]],
-        warnings=[*on_thresholds, *analysis.warnings],
+        weak_edges=edges,
+        warnings=[
+            *on_overlap(analysis, policy),
+            *on_weak_edges(analysis, edges),
+            *analysis.warnings,
+        ],
         notes=analysis.notes,
     )
+
+
+def _weak_edges(analysis: Analysis, policy: Policy) -> dict[Zone, Edge]:
+    """None with an overlap, which sends each zone's edge to review."""
+    return {
+        zone: edge
+        for zone, side in analysis.sides.items()
+        if policy.side(zone).certified
+        and not policy.overlap
+        and (edge := side.weak_edge(policy.side(zone).threshold))
+    }
 
 
 def _side(analysis: Analysis, zone: Zone, threshold: float | None) -> Side:

@@ -11,6 +11,7 @@ from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.policy import Policy, Zone
 from workbench.domain.rubric import Kind
 from workbench.workflows.thresholds.analysis import Analysis
+from workbench.workflows.thresholds.sides import Edge
 from workbench.workflows.thresholds.wording import at_most, exact_percent, instruction, terms_for
 from workbench.workflows.thresholds.zones import ZoneFigures
 
@@ -21,7 +22,7 @@ def rule(analysis: Analysis, policy: Policy, zones: dict[Zone, ZoneFigures]) -> 
         state = "certified" if len(analysis.advice) == len(analysis.sides) else "set"
         unit = terms_for(Zone.ACCEPT, analysis.criterion).unit
         return f"No threshold is {state}. Review every {unit}."
-    overlap = overlap_of(policy)
+    overlap = policy.overlap
     edges = {zone: policy.side(zone).threshold for zone in analysis.sides}
     if overlap:
         edges = {Zone.ACCEPT: overlap[1], Zone.REJECT: overlap[0]}
@@ -64,7 +65,7 @@ def on_overruling(analysis: Analysis, members: Mapping[Zone, pd.Series]) -> list
 
 
 def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
-    overlap = overlap_of(policy)
+    overlap = policy.overlap
     if overlap is None:
         return []
     accept, reject = analysis.sides[Zone.ACCEPT], analysis.sides[Zone.REJECT]
@@ -80,23 +81,17 @@ def on_overlap(analysis: Analysis, policy: Policy) -> list[str]:
     return [warning]
 
 
-def on_weak_edges(analysis: Analysis, policy: Policy) -> list[str]:
+def on_weak_edges(analysis: Analysis, edges: Mapping[Zone, Edge]) -> list[str]:
     """A limit is on the whole zone, so a clean core can hide an edge that is mostly wrong."""
     warnings, or_disputed = [], " or disputed" if analysis.items["disputed"].any() else ""
-    for zone, side in analysis.sides.items():
-        chosen, terms = policy.side(zone), terms_for(zone, analysis.criterion)
-        if chosen.certified and (edge := side.weak_edge(chosen.threshold)):
-            warnings.append(
-                f"The last {edge.n:,} labelled {terms.unit}s that the {zone} threshold takes in "
-                f"are mostly {terms.wrong}{or_disputed}: {percent(edge.rate)}. A threshold of "
-                f"{side.written(edge.threshold)} leaves them to people, and is certified too."
-            )
+    for zone, edge in edges.items():
+        side, terms = analysis.sides[zone], terms_for(zone, analysis.criterion)
+        warnings.append(
+            f"The last {edge.n:,} labelled {terms.unit}s that the {zone} threshold takes in "
+            f"are mostly {terms.wrong}{or_disputed}: {percent(edge.rate)}. A threshold of "
+            f"{side.written(edge.threshold)} leaves them to people, and is certified too."
+        )
     return warnings
-
-
-def overlap_of(policy: Policy) -> tuple[float, float] | None:
-    accept, reject = policy.accept.threshold, policy.reject.threshold
-    return None if accept is None or reject is None or accept > reject else (accept, reject)
 
 
 def _side_rule(
@@ -107,7 +102,7 @@ def _side_rule(
         analysis.sides[zone],
         terms_for(zone, analysis.criterion),
     )
-    trimmed = overlap_of(policy) is not None
+    trimmed = policy.overlap is not None
     other = Zone.REJECT if zone is Zone.ACCEPT else Zone.ACCEPT
     written = analysis.sides[other if trimmed else zone].written(edge)
     order = instruction(zone, written, analysis.criterion, analysis.basis, beyond=trimmed)

@@ -16,7 +16,6 @@ from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import Judged, load_judged
 from workbench.workflows.thresholds.analysis import Analysis, History, analyse
-from workbench.workflows.thresholds.rule import overlap_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +37,7 @@ class SavedPolicy:
                 mark = "certified" if policy.side(zone).certified else "not certified"
                 rules.append(f"{zone} at {written} or {direction} ({mark})")
         sentences = [f"Saved policy: {', '.join(rules) or 'review everything'}."]
-        if overlap_of(policy):
+        if policy.overlap:
             sentences.append("The two overlap, so a value that both claim is reviewed.")
         if policy.provisional:
             sentences.append("It is provisional: labelling was unfinished.")

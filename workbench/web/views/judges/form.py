@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import split_reference
+from workbench.domain.names import MAX_NAME_LENGTH
 from workbench.judges.advice import NO_REFERENCE_WARNING, TASKS, Profile
 from workbench.judges.base import Judge
 from workbench.judges.entailment import has_local_models
@@ -19,7 +21,6 @@ from workbench.workflows.judging.files import read_uploaded_judge
 from workbench.workflows.rubric import current_rubric
 
 _DRAFT, _FORMS_OPENED = "judge_draft", "judge_forms_opened"
-_LONGEST_NAME = 100
 
 
 class _Form(NamedTuple):
@@ -117,7 +118,7 @@ def _from_form(key: str, profile: Profile) -> Judge | None:
     _FORMS[kind].draw(own)
     usual_name = _usual_name(kind, own.settings)
     with right:
-        own.within(usual_name).text("name", "Name", usual_name, max_chars=_LONGEST_NAME)
+        own.within(usual_name).text("name", "Name", usual_name, max_chars=MAX_NAME_LENGTH)
     settings = {"kind": kind, **own.settings}
     _warn(profile, task, settings)
     try:
@@ -132,9 +133,9 @@ def _from_form(key: str, profile: Profile) -> Judge | None:
 def _usual_name(kind: str, settings: Mapping[str, Any]) -> str:
     """Styles and blends get names of their own, so that they can be compared side by side."""
     parts = [*settings.get("weights", ()), settings.get("judge")]
-    if blended := [part.partition("@")[0] for part in parts if part]:
+    if blended := [split_reference(part)[0] for part in parts if part]:
         rule = (settings.get("preset") or "").replace("_", "-")
-        return "+".join(filter(None, [*blended, rule]))[:_LONGEST_NAME]
+        return "+".join(filter(None, [*blended, rule]))[:MAX_NAME_LENGTH]
     return "-".join(filter(None, [kind, settings.get("style")])).replace("_", "-")
 
 

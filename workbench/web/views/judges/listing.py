@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import split_reference
 from workbench.domain.phrases import in_words, percent
 from workbench.domain.run import Run, RunState
 from workbench.domain.verdict import Status
@@ -91,7 +92,7 @@ def _recipe(blend: BlendJudge) -> str:
     for source, weight in blend.sources.items():
         ends = (blend.ranges or {}).get(source)
         scale = f" (scored {ends[0]:g} to {ends[1]:g})" if ends else ""
-        parts.append(f"{percent(weight / total)} of {source.partition('@')[0]}{scale}")
+        parts.append(f"{percent(weight / total)} of {split_reference(source)[0]}{scale}")
     if blend.preset:
         parts.append(f"{percent(blend.rule_weight)} of {form.kind_title(blend.preset)}")
     return f"It blends {in_words(parts)}."

@@ -7,6 +7,7 @@ import streamlit as st
 from babel import Locale, UnknownLocaleError
 from babel.numbers import format_decimal
 
+from workbench.domain.judge import split_reference
 from workbench.web import text, visit
 from workbench.web.views.judges.fields import Fields
 from workbench.workflows.judging.blends import scores_to_rescale
@@ -113,7 +114,7 @@ def _ask_ranges(fields: Fields, sources: list[str]) -> None:
 def _ask_range(
     fields: Fields, source: str, seen: tuple[float, float], start: tuple[float, float]
 ) -> list[float]:
-    span = f"{source.partition('@')[0]} gave scores from {seen[0]:g} to {seen[1]:g}"
+    span = f"{split_reference(source)[0]} gave scores from {seen[0]:g} to {seen[1]:g}"
     text.prose(f"{span}. The blend counts its lowest possible score as 0, and its highest as 1.")
     with st.container(horizontal=True):
         ends = [

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from workbench.domain.errors import WorkbenchError
+from workbench.domain.judge import split_reference
 from workbench.domain.phrases import counted, moment
 from workbench.formats.settings import write_settings
 from workbench.web import navigation, text, visit
@@ -38,7 +39,7 @@ def freeze_form() -> None:
 
 def pick_set(sets: list[stored.StoredSet]) -> int:
     titles = {
-        each.id: f"Set {len(sets) - age}: {each.judge.partition('@')[0]}, "
+        each.id: f"Set {len(sets) - age}: {split_reference(each.judge)[0]}, "
         f"{counted(each.item_count, 'item')}, {moment(each.created_at)}"
         for age, each in enumerate(sets)
     }

@@ -22,7 +22,6 @@ from workbench.workflows.thresholds import (
     policy_in_force,
     save_policy,
 )
-from workbench.workflows.thresholds.rule import overlap_of
 from workbench.workflows.thresholds.wording import always_reviewed, value_name
 
 _DRAWN_BACK = (
@@ -89,9 +88,8 @@ def show_chooser(judged: Judged, saved: list[SavedPolicy]) -> None:
 def _show_warnings(choice: Choice, controls: dict[Zone, ThresholdControl]) -> None:
     for warning in choice.warnings:
         text.callout(warning, "warning")
-    for zone, control in controls.items():
-        if choice.policy.side(zone).certified and not overlap_of(choice.policy):
-            control.offer_narrower()
+    for zone, edge in choice.weak_edges.items():
+        controls[zone].offer(edge.threshold)
 
 
 def _analysis(access: StudyAccess, criterion: str, judge: str, limits: Limits) -> Analysis:

@@ -106,10 +106,9 @@ class ThresholdControl:
         if refusal := st.session_state.pop(f"{self._key}refusal", None):
             text.callout(refusal, "error")
 
-    def offer_narrower(self) -> None:
-        if edge := self._side.weak_edge(self.value):
-            label = f"Use {self._side.written(edge.threshold)} as the {self._zone} threshold"
-            st.button(label, type="primary", on_click=self._set, args=(edge.threshold,))
+    def offer(self, threshold: float) -> None:
+        label = f"Use {self._side.written(threshold)} as the {self._zone} threshold"
+        st.button(label, type="primary", on_click=self._set, args=(threshold,))
 
     def _reset(self) -> None:
         # Not its value, which can move with the other side's limit.
