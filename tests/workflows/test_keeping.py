@@ -21,7 +21,7 @@ from workbench.workflows.access import Caller
 from workbench.workflows.evidence import load_judged
 from workbench.workflows.labelling import blind, disputes
 from workbench.workflows.sampling import draw_sample
-from workbench.workflows.thresholds import confirming
+from workbench.workflows.thresholds import pool as pool_reading
 
 
 def test_what_is_kept_follows_every_change_made_by_another_process(owner):
@@ -68,13 +68,13 @@ def test_what_is_kept_follows_every_change_made_by_another_process(owner):
 
 
 def test_part_of_a_large_pool_forecasts_a_draw_as_the_whole_does(tmp_path, monkeypatch):
-    monkeypatch.setattr(confirming, "_ITEMS_TO_FORECAST", 2_000)
+    monkeypatch.setattr(pool_reading, "_ITEMS_TO_FORECAST", 2_000)
     build_study(tmp_path / "pool.db", 200, pool=6_000, judges=2)
     study = Caller.owner(tmp_path / "pool.db").study("study")
 
     def plans(judge):
         judged = load_judged(study, None, judge)
-        pools = confirming.load_pool(study, judged), confirming.pool_to_forecast(study, judged)
+        pools = pool_reading.load_pool(study, judged), pool_reading.pool_to_forecast(study, judged)
         assert len(pools[1]) < len(pools[0]) / 2
         assert pools[1]["is_fresh"].equals(pools[0].loc[pools[1].index, "is_fresh"])
         return [plan_draw(judged, pool, Zone.ACCEPT, Limits(), 200) for pool in pools]

@@ -27,7 +27,7 @@ from workbench.workflows.labelling import blind, disputes
 from workbench.workflows.sampling import summarise_sample
 from workbench.workflows.systems.comparing import load_systems, read_output, report_on
 from workbench.workflows.systems.drawing import draw_for_both, stop_draw
-from workbench.workflows.thresholds.confirming import load_pool
+from workbench.workflows.thresholds.pool import load_pool
 
 
 def doubts(report):

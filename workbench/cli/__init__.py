@@ -103,6 +103,8 @@ def collect_rarely() -> None:
 
 def main() -> None:
     collect_rarely()
+    # The matrices are small, and idle threads spin: they would cost more time than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         # A pipe's encoding may lack some of a user's characters.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,6 +1,9 @@
 """The report command."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +16,21 @@ from workbench.formats.paths import replacing
 commands = typer.Typer()
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A report keeps nearly all that it makes, so looking for garbage in it is wasted."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This makes every object old, or the next allocation would have them all walked.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
+
+
 @commands.command()
+@_uncollected()
 def report(
     context: typer.Context,
     study: StudyName,
@@ -49,7 +66,7 @@ def report(
 ) -> None:
     """Say how far people agree, how far each judge agrees with them, and what it may decide."""
     from workbench.analysis.calibration import DEFAULT_EDGES
-    from workbench.cli.report_text import print_report
+    from workbench.cli.report_text import print_blocks, report_blocks
     from workbench.presentation.calibration import read_edges
     from workbench.presentation.report import to_json
     from workbench.workflows.reporting import load_report
@@ -65,14 +82,16 @@ def report(
             with_trends=bool(html) or not as_json,
         )
         # Findings are worked out when first asked for, which is best done under the spinner.
-        fields = to_json(found)
-    if html:
-        from workbench.web.report_html import to_html
+        fields = to_json(found) if as_json else None
+        blocks = [] if as_json or html else report_blocks(found)
+        if html:
+            from workbench.web.report_html import to_html
 
-        with replacing(html) as file:
-            file.write(to_html(found))
+            with replacing(html) as file:
+                file.write(to_html(found))
+    if html:
         say(f"Wrote {html}.")
     if as_json:
         show(json.dumps(fields, indent=2, allow_nan=False))
-    elif not html:
-        print_report(found)
+    else:
+        print_blocks(blocks)

@@ -20,9 +20,9 @@ _STYLES = {"lead": "bold", "plain": "", "note": "dim", "warning": "yellow"}
 _WIDTH_IN_A_FILE = 200
 
 
-def print_report(report: Report) -> None:
+def report_blocks(report: Report) -> list[Block]:
     ending = [Heading(2, "What was measured"), *provenance(report)] if report.criteria else []
-    print_blocks([*outline(report), *ending])
+    return [*outline(report), *ending]
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:

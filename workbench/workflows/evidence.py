@@ -1,6 +1,7 @@
 """Evidence from the database. `read_` works inside a transaction, and `load_` opens one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +11,8 @@ from sqlmodel import Session
 from workbench.analysis.drawn import sample_labels
 from workbench.analysis.evidence import Evidence, Judged, answers_on, gather_evidence, with_judge
 from workbench.analysis.systems.sources import without_drawn_ahead
+from workbench.domain.derived import JudgeInput, inputs_in
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import JudgeVersion, default_versions, pick_judge
 from workbench.domain.rubric import Criterion, pick_criterion
 from workbench.domain.study import Study
@@ -95,6 +98,30 @@ def read_judged(
     key = Judged, judge.id, criterion_id, repr(evidence.criterion), design
     answers = recall(session, key, partial(answers_on, evidence, judge, said))
     return with_judge(evidence, judge, said, answers)
+
+
+def read_inputs(
+    session: Session, study: Study, evidence: Evidence, inputs: Sequence[JudgeInput]
+) -> list[Judged]:
+    """Each input's answers on the sample, beside the evidence on the criterion that it reads."""
+    known = verdicts.all_judges(session, study.id)
+    rubric = criteria.current_criteria(session, study.id)
+    found = []
+    for source, name in inputs:
+        key, criterion = pick_criterion(rubric, name or evidence.criterion.name)
+        is_own = criterion.name == evidence.criterion.name
+        beside = evidence if is_own else read_evidence(session, study, key, criterion)
+        found.append(read_judged(session, key, beside, pick_judge(known, source)))
+    return found
+
+
+def fitted_inputs(session: Session, study: Study, judged: Judged) -> list[Judged]:
+    """Nothing for another kind of judge, or once an input or its criterion has left the study."""
+    with suppress(WorkbenchError):
+        if judged.judge.is_fitted:
+            inputs = inputs_in(judged.judge.definition or {})
+            return read_inputs(session, study, judged.evidence, inputs)
+    return []
 
 
 @kept

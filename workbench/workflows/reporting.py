@@ -21,23 +21,27 @@ from workbench.domain.judge import pick_judge, versions_tried
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.store import criteria, provenance, verdicts
+from workbench.store.items import has_groups
 from workbench.store.keeping import kept
 from workbench.store.metadata import metadata_frame
 from workbench.store.runs import usage_by_judge
 from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
-from workbench.workflows.evidence import judges_of, load_evidence, read_evidence, read_judged
-from workbench.workflows.grouping import has_groups
-from workbench.workflows.judging.derived import fitted_inputs
+from workbench.workflows.evidence import (
+    fitted_inputs,
+    judges_of,
+    load_evidence,
+    read_evidence,
+    read_judged,
+)
 from workbench.workflows.monitoring.overview import load_trends
-from workbench.workflows.rubric import current_rubric
-from workbench.workflows.thresholds.confirming import pool_to_forecast
 from workbench.workflows.thresholds.policies import (
     latest_policies,
     policy_in_force,
     read_history,
     read_policies,
 )
+from workbench.workflows.thresholds.pool import pool_to_forecast
 from workbench.workflows.thresholds.rechecking import rechecked_saved
 
 
@@ -136,8 +140,10 @@ def load_slice_names(access: StudyAccess, column: str) -> pd.Series:
 
 def load_graders(access: StudyAccess) -> Report:
     """The report for the Groups page, which is empty where no outputs share a prompt."""
-    rubric = current_rubric(access) if has_groups(access) else []
-    evidence = [load_evidence(access, criterion.name).open_part() for criterion in rubric]
+    with access.read() as (session, study, _):
+        grouped = has_groups(session, study.id)
+        rubric = criteria.current_criteria(session, study.id).items() if grouped else ()
+        evidence = [read_evidence(session, study, *each).open_part() for each in rubric]
     return Report("", [CriterionReport(e, load_judge_reports(access, e)) for e in evidence])
 
 

@@ -15,6 +15,8 @@ SQLModel.metadata.naming_convention = {
     "fk": "fk_%(table_name)s_%(column_0_name)s",
     "pk": "pk_%(table_name)s",
 }
+# Rows are never validated, and building their validators would slow every command's start.
+SQLModel.model_config["defer_build"] = True
 
 
 def now() -> datetime:

@@ -1,13 +1,10 @@
 """Giving a derived judge what it needs of a study."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
-from sqlmodel import Session
 
-from workbench.analysis.evidence import Evidence, Judged
 from workbench.analysis.fitting.learning import is_outdated, learn, obstacle_to_fit, open_to_fit
 from workbench.domain.derived import JudgeInput, inputs_in
 from workbench.domain.errors import WorkbenchError
@@ -16,7 +13,6 @@ from workbench.domain.item import Item
 from workbench.domain.judge import pick_judge
 from workbench.domain.phrases import in_words
 from workbench.domain.rubric import pick_criterion
-from workbench.domain.study import Study
 from workbench.domain.verdict import Verdict
 from workbench.judges.derived import DerivedJudge, InputVerdicts
 from workbench.presentation.fitting.obstacles import why_no_input, why_unfitted
@@ -24,7 +20,7 @@ from workbench.store import items, runs, verdicts
 from workbench.store.bulk import batches
 from workbench.store.criteria import all_criteria, current_criteria
 from workbench.workflows.access import StudyAccess, Transaction
-from workbench.workflows.evidence import read_evidence, read_judged
+from workbench.workflows.evidence import read_evidence, read_inputs
 
 _ITEMS_A_READ = 500
 
@@ -64,29 +60,6 @@ class StoredEvidence:
         session, study, _ = self.transaction
         for batch in batches(row_ids, _ITEMS_A_READ):
             yield from items.get_items(session, study.id, batch).values()
-
-
-def read_inputs(
-    session: Session, study: Study, evidence: Evidence, inputs: Sequence[JudgeInput]
-) -> list[Judged]:
-    """Each input's answers on the sample, beside the evidence on the criterion that it reads."""
-    known, rubric = verdicts.all_judges(session, study.id), current_criteria(session, study.id)
-    found = []
-    for source, name in inputs:
-        key, criterion = pick_criterion(rubric, name or evidence.criterion.name)
-        is_own = criterion.name == evidence.criterion.name
-        beside = evidence if is_own else read_evidence(session, study, key, criterion)
-        found.append(read_judged(session, key, beside, pick_judge(known, source)))
-    return found
-
-
-def fitted_inputs(session: Session, study: Study, judged: Judged) -> list[Judged]:
-    """Nothing for another kind of judge, or once an input or its criterion has left the study."""
-    with suppress(WorkbenchError):
-        if judged.judge.is_fitted:
-            inputs = inputs_in(judged.judge.definition or {})
-            return read_inputs(session, study, judged.evidence, inputs)
-    return []
 
 
 def items_with_inputs(transaction: Transaction, judge: DerivedJudge) -> set[str]:

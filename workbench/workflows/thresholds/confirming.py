@@ -1,13 +1,9 @@
 """Planning, making and abandoning confirmation draws."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import pandas as pd
-from sqlalchemy import Select
-from sqlmodel import Session
 
-from workbench.analysis.drawn import in_zone
 from workbench.analysis.evidence import Judged
 from workbench.analysis.thresholds.analysis import Lacking, obstacle_to
 from workbench.analysis.thresholds.confirmation import Attempt, attempts_on
@@ -18,7 +14,7 @@ from workbench.analysis.thresholds.confirmation_plan import (
     draw_items,
     plan_draw,
 )
-from workbench.analysis.thresholds.pool import describe_pool, like_the_sample, pool_answers
+from workbench.analysis.thresholds.pool import like_the_sample
 from workbench.domain.confirmation import (
     MAX_SIZE,
     Confirmation,
@@ -34,18 +30,14 @@ from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Kind, pick_criterion
 from workbench.presentation.thresholds.advice import obstacle_sentence
 from workbench.presentation.thresholds.confirmation import why_no_plan
-from workbench.store import confirmations, criteria, samples, systems, verdicts
-from workbench.store.items import count_items
-from workbench.store.keeping import recall
+from workbench.store import confirmations, criteria, verdicts
 from workbench.store.tables.base import now
 from workbench.workflows import jobs
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import load_judged
 from workbench.workflows.long_writes import one_at_a_time
+from workbench.workflows.thresholds.pool import load_pool
 from workbench.workflows.thresholds.pool_runs import PoolRun, plan_pool_run, run_pool
-
-_ITEMS_TO_FORECAST = 10_000
-_SHUFFLE_KEYS = 2**63
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,44 +137,6 @@ def abandon_confirmation(access: StudyAccess, number: int) -> Ending:
     return ending
 
 
-def load_pool(access: StudyAccess, judged: Judged) -> pd.DataFrame:
-    """The study's items that the criterion applies to, as `plan_draw` takes them."""
-    with access.read() as (session, study, _):
-        return _read_pool(session, study.id, judged)
-
-
-def pool_to_forecast(access: StudyAccess, judged: Judged) -> pd.DataFrame:
-    """`load_pool`, or a random part of a large pool. Nothing may be drawn from it."""
-    with access.read() as (session, study, _):
-        rest = count_items(session, study.id) - count_items(session, study.id, sample_only=True)
-        share = _ITEMS_TO_FORECAST / max(rest, _ITEMS_TO_FORECAST)
-        return _read_pool(session, study.id, judged, share).assign(counts_as=1 / share)
-
-
-def _read_pool(session: Session, study_id: int, judged: Judged, share: float = 1) -> pd.DataFrame:
-    criterion, below = judged.criterion, int(share * _SHUFFLE_KEYS)
-    key, _current = pick_criterion(criteria.current_criteria(session, study_id), criterion.name)
-    # All the sample is read, since it says which prompts are no longer fresh.
-    among = samples.asked_of_people(session, key, or_below=below) if share < 1 else None
-
-    def read() -> tuple[pd.DataFrame, pd.DataFrame, list[pd.Index]]:
-        pairs = criterion.kind is Kind.PAIRWISE
-        items = samples.weighted_pool(session, study_id, pairs=pairs, among=among)
-        said = verdicts.verdict_frame(session, judged.judge.id, key, among)
-        zones = list(_earlier_zones(session, study_id, items.index, among))
-        zones += map(pd.Index, systems.drawn_among(session, study_id))
-        return items, pool_answers(items.index, said, criterion, judged.basis), zones
-
-    about = _read_pool, judged.judge.id, key, repr(criterion), judged.basis, share
-    items, answers, zones = recall(session, about, read)
-    drawn = confirmations.drawn_ids(session, study_id)
-    drawn += systems.drawn_frame(session, study_id)["item_id"].tolist()
-    pool = describe_pool(items, samples.labelled_items(session, study_id), drawn, zones).join(
-        answers
-    )
-    return pool if among is None else pool[items["shuffle_key"] < below]
-
-
 def _load_pilot(access: StudyAccess, criterion: str | None, judge: str) -> Judged:
     judged = load_judged(access, criterion, judge)
     if obstacle_to(judged) is Lacking.PASS_MARK:
@@ -202,22 +156,6 @@ def _only_imported(access: StudyAccess, judged: Judged, fresh: pd.Index) -> tupl
 
         recorded = (each for each in needed if each.definition is None)
         return tuple(each.name for each in recorded if answered(each.id) < 1 - FEW_UNJUDGED)
-
-
-def _earlier_zones(
-    session: Session, study_id: int, pool: pd.Index, among: Select[int] | None
-) -> Iterator[pd.Index]:
-    judges = {(j.name, j.version): j.id for j in verdicts.all_judges(session, study_id)}
-    rubric = criteria.all_criteria(session, study_id)
-    keys = {(each.name, each.fingerprint): key for key, each in rubric.items()}
-    for made in confirmations.all_confirmations(session, study_id):
-        plan = made.plan
-        judge_id = judges.get((plan.judge, plan.version))
-        key = keys.get((plan.criterion, plan.criterion_fingerprint))
-        if judge_id and key and made.ending is not Ending.WITHDRAWN:
-            said = verdicts.verdict_frame(session, judge_id, key, among)
-            values = pool_answers(pool, said, rubric[key], plan.basis)["pass_value"]
-            yield pool[in_zone(plan, values)]
 
 
 def _store(

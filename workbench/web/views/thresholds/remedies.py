@@ -29,7 +29,7 @@ from workbench.workflows.improving.versions import stored_judge
 from workbench.workflows.judging.fitting import fit_judge
 from workbench.workflows.judging.run import start_judge
 from workbench.workflows.judging.trial import forecast
-from workbench.workflows.thresholds.confirming import pool_to_forecast
+from workbench.workflows.thresholds.pool import pool_to_forecast
 
 Loosen = Callable[[Zone, float], None]
 
