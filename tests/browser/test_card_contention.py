@@ -2,15 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support import cards
 from tests.support.browser import go_to
-from tests.support.cards import (
-    READING_MS,
-    answer,
-    current_labels,
-    expect_finished,
-    label_history,
-    shown_output,
-)
 from tests.support.needs import ROOT
 from tests.support.studies import GROUNDED, HELPFUL, TONE, add_labels, make_study, numbered_items
 from workbench.domain.label import Label
@@ -31,14 +24,14 @@ def test_keys_every_200_ms_over_500_ms_of_delay_land_where_they_were_meant(
     # The fourth key of the first item is for a question that is not yet on screen.
     for keys in ("1112", "253", "222"):
         item = page.locator(".outputs").element_handle()
-        page.wait_for_timeout(READING_MS)
+        page.wait_for_timeout(cards.READING_MS)
         for key in keys:
             page.keyboard.press(key)
             page.wait_for_timeout(200)
         assert ("“2” came too soon" in page.locator(".ignored").inner_text()) == (len(keys) > 3)
         page.wait_for_function("item => !item.isConnected", arg=item)
-    expect_finished(page)
-    rows = label_history(study)
+    cards.expect_finished(page)
+    rows = cards.label_history(study)
     assert [row.label for row in rows] == [
         "yes",
         "1",
@@ -76,18 +69,18 @@ def test_undo_takes_back_only_what_this_screen_did(sqlite_owner, server, visit):
     link = server.invite(study, "first")
     laptop = visit(link)
     for key in ("1", "ArrowLeft", "2", "u"):
-        answer(laptop, key)
-    assert list(current_labels(study).values()) == ["yes"]
-    answer(laptop, "u")
-    assert current_labels(study) == {}
+        cards.answer(laptop, key)
+    assert list(cards.current_labels(study).values()) == ["yes"]
+    cards.answer(laptop, "u")
+    assert cards.current_labels(study) == {}
 
-    answer(laptop, "1")
+    cards.answer(laptop, "1")
     phone = visit(link)
-    answer(phone, "ArrowLeft")
-    answer(phone, "2")
+    cards.answer(phone, "ArrowLeft")
+    cards.answer(phone, "2")
     laptop.keyboard.press("u")
     expect(laptop.locator(".status")).to_contain_text("Not undone")
-    assert list(current_labels(study).values()) == ["no"]
+    assert list(cards.current_labels(study).values()) == ["no"]
 
 
 def test_disputes_stay_current_and_a_second_lead_chooses(sqlite_owner, server, visit):
@@ -98,22 +91,22 @@ def test_disputes_stay_current_and_a_second_lead_chooses(sqlite_owner, server, v
         expect(page.locator(".finished")).to_contain_text("will appear here")
     sides = (("first", "yes"), ("second", "no"))
     add_labels(study, [Label(f"i{n}", "grounded", *side) for n in range(3) for side in sides])
-    assert shown_output(one) == shown_output(other)
+    assert cards.shown_output(one) == cards.shown_output(other)
 
     for choice in ("Escape", "2"):
-        answer(one, "1")
+        cards.answer(one, "1")
         other.keyboard.press("w")
         other.keyboard.type("Mine")
         other.keyboard.press("Enter")
-        answer(other, "2")
+        cards.answer(other, "2")
         expect(other.locator(".refusal")).to_contain_text("It now says “Yes”")
         expect(other.get_by_label("Note")).to_have_value("Mine")
-        answer(other, choice)
-    finals = [(r.label, r.note) for r in label_history(study) if r.final and r.is_current]
+        cards.answer(other, choice)
+    finals = [(r.label, r.note) for r in cards.label_history(study) if r.final and r.is_current]
     assert finals == [("yes", ""), ("no", "Mine")]
 
     one.keyboard.press("s")
-    answer(one, "Enter")
+    cards.answer(one, "Enter")
     expect(one.locator(".count")).to_contain_text("1 could not be settled")
     one.get_by_role("button", name="Put it back in the queue").click()
     expect(one.locator(".question")).to_be_visible()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import inspect
 
+import workbench
 from tests.released.make import JUDGE, exported, output
 from tests.support.cards import submission
 from tests.support.importing import LABELS, VERDICTS, load, undo
@@ -16,6 +17,7 @@ from tests.support.studies import TONE, import_items, join, make_study
 from workbench.domain.policy import Limits
 from workbench.domain.run import Coverage
 from workbench.domain.sample import SampleDesign
+from workbench.formats.regression_file import read_set
 from workbench.judges.kinds import parse_judge
 from workbench.store.database import Database
 from workbench.workflows.access import StudyAccess
@@ -146,3 +148,14 @@ def test_its_schema_becomes_that_of_a_new_database(release, any_database):
             session.connection().exec_driver_sql(f"DROP TABLE {', '.join(new)}")
     restore(release, any_database)
     assert schema_of(any_database) == new
+
+
+def test_the_regression_set_checks_decides_and_loads(release, owner, tmp_path):
+    file = release / "regression-set.jsonl"
+    (tmp_path / "judge.json").write_text(json.dumps(JUDGE))
+    found = workbench.check(file, judge_file=tmp_path / "judge.json")
+    assert (found.summary, found.details["differences"]) == ("Pass: no item changed.", [])
+    policy = workbench.load_policy(file)
+    assert policy.decide(judge_version=policy.judge_version, score=0.05).action == "reject"
+    study = stored.create_study_from_set(owner, "again", read_set(file.read_bytes(), file.name))
+    assert [len(rows) for rows in exported(study).values()] == [20, 21, 20]

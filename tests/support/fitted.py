@@ -1,13 +1,19 @@
 """A study whose judges each see part of the truth, for fitting a judge on them."""
 
+from contextlib import contextmanager
+
 import numpy as np
 from scipy.special import expit
 
+from tests.support.judge_server import JudgeServer, system_one
 from tests.support.studies import GROUNDED, add_labels, add_verdicts, make_study
 from workbench.domain.item import Item
 from workbench.domain.label import Label
+from workbench.domain.run import Coverage
 from workbench.domain.verdict import Verdict
+from workbench.judges.kinds import parse_judge
 from workbench.workflows.evidence import load_judged
+from workbench.workflows.judging.run import run_judge
 
 SIGNALS = {"sure": 2.0, "scorer": 2.0, "voter": 2.0, "noise": 0.0}
 """How far apart each judge puts good and bad outputs, in standard deviations."""
@@ -58,3 +64,17 @@ def values_of(study, judge, criterion="grounded"):
     """By the ids that users know."""
     items = load_judged(study, criterion, judge.reference).items
     return items.set_index("external_id")["probability"]
+
+
+@contextmanager
+def cheap_and_dear(study, beliefs):
+    """The servers of two judges that have run. The dear one knows nothing."""
+    with (
+        JudgeServer(system_one(lambda s, _: beliefs[s["output"]], cost=0.001)) as cheap,
+        JudgeServer(system_one(lambda s, _: float(len(s["output"]) % 2), cost=0.01)) as dear,
+    ):
+        for name, server in (("dear", dear), ("cheap", cheap)):
+            settings = {"name": name, "kind": "system_one", "base_url": server.url}
+            run_judge(study, parse_judge(settings), Coverage())
+            server.received.clear()
+        yield cheap, dear

@@ -6,18 +6,11 @@ from uuid import uuid4
 
 import pytest
 
+from tests.support import studies
 from tests.support.calibrated import calibrated_study, outputs, save_thresholds
 from tests.support.cards import output_of, submission
 from tests.support.importing import ITEMS, load, undo
 from tests.support.piloted import piloted
-from tests.support.studies import (
-    HELPFUL,
-    add_labels,
-    add_verdicts,
-    join,
-    make_study,
-    numbered_items,
-)
 from tests.support.triage import triaged
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.item import Item
@@ -68,8 +61,8 @@ def test_a_study_with_no_criterion_is_searched_and_the_query_stays_text(owner):
             "c", task=[{"role": "user", "content": "订单"}], output_a="", output_b="", system_b="x"
         ),
     ]
-    study = make_study(owner, (), listed)
-    make_study(owner, (), [Item("other", output="devolução")], name="other")
+    study = studies.make_study(owner, (), listed)
+    studies.make_study(owner, (), [Item("other", output="devolução")], name="other")
     expected = {"devolucao": "a", "%": "a", "_": "b", "\\": "b", "'s": "b", "b\0": "ab", "b": "ba"}
     for query, ids in (
         expected | {"订": "c", "*": "", "?": "", "[a-z]": "", "' OR 1=1 --": "", " ": "abc"}
@@ -80,11 +73,11 @@ def test_a_study_with_no_criterion_is_searched_and_the_query_stays_text(owner):
     assert outline(study).metadata == {"lang": ["pt"], "tier": ["1", "11"]}
     assert open_item(study, row_ids(study)["a"]).answers == []
     with pytest.raises(AccessDeniedError):
-        find_items(join(study, "ana"), ItemFilter())
+        find_items(studies.join(study, "ana"), ItemFilter())
 
 
 def test_a_search_follows_imports_amendments_and_undoing(owner):
-    study = make_study(owner)
+    study = studies.make_study(owner)
     first = load(study, ITEMS, "id,output\na,Nine\n")
     assert (found(study, "nine"), found(study, "hours")) == (["a"], [])
     second = load(study, ITEMS, "id,context,output\na,Hours,Nine\nb,Hours,Ten\n")
@@ -98,8 +91,8 @@ def test_a_search_follows_imports_amendments_and_undoing(owner):
 
 
 def test_every_note_and_flag_is_found_also_where_people_agree(owner):
-    study = make_study(owner, study_items=numbered_items(4))
-    add_labels(
+    study = studies.make_study(owner, study_items=studies.numbered_items(4))
+    studies.add_labels(
         study,
         [Label("i0", "grounded", "ana", "yes", "Preço"), Label("i0", "grounded", "bo", "yes")],
     )
@@ -126,14 +119,14 @@ def test_every_note_and_flag_is_found_also_where_people_agree(owner):
 
 
 def test_filters_on_what_people_and_a_judge_said(owner):
-    study = make_study(owner, [HELPFUL], numbered_items(6))
+    study = studies.make_study(owner, [studies.HELPFUL], studies.numbered_items(6))
     given = {"i0": "55", "i1": "11", "i2": "45", "i3": "44", "i4": [None]}
-    add_labels(
+    studies.add_labels(
         study,
         [Label(i, "helpful", f"p{n}", label) for i in given for n, label in enumerate(given[i])],
     )
     said = [Verdict(i, "helpful", label=label) for i, label in zip(given, "5415", strict=False)]
-    add_verdicts(study, "jev", [*said, Verdict("i4", "helpful", Status.ERROR)])
+    studies.add_verdicts(study, "jev", [*said, Verdict("i4", "helpful", Status.ERROR)])
     for filters, expected in [
         ({"label": "5"}, "0"),
         ({"label": Said.PASS}, "023"),
@@ -168,7 +161,9 @@ def test_zones_follow_the_saved_policy_and_a_draw_is_hidden_until_it_is_labelled
 
 
 def test_held_out_items_are_neither_found_nor_opened(owner):
-    study = make_study(owner, study_items=[replace(i, system=i.id) for i in numbered_items(40)])
+    study = studies.make_study(
+        owner, study_items=[replace(i, system=i.id) for i in studies.numbered_items(40)]
+    )
     assert len(found(study, "answer")) == 40
     held_out.seal(study, 0.5)
     sample = load_evidence(study, "grounded").items
@@ -183,7 +178,7 @@ def test_held_out_items_are_neither_found_nor_opened(owner):
 
 
 def test_a_lead_who_labels_is_told_which_items_they_have_yet_to_label(sqlite_owner):
-    study = make_study(sqlite_owner, study_items=[Item(i, output=i) for i in "abc"])
+    study = studies.make_study(sqlite_owner, study_items=[Item(i, output=i) for i in "abc"])
 
     def awaiting():
         return {i for i, row in row_ids(study).items() if open_item(study, row).awaits_reader}
@@ -199,7 +194,7 @@ def test_a_reviewers_note_brings_a_triaged_output_to_the_page(sqlite_owner):
     study, pool = calibrated_study(sqlite_owner)
     batches.queue_batch(study, triaged(study, outputs(0, 2, 0)))
     assert len(find_items(study, ItemFilter())) == len(pool)
-    reviewer = join(study, "reviewer")
+    reviewer = studies.join(study, "reviewer")
     blind.submit(reviewer, submission(blind.next_card(reviewer), "no", note="Zebra"))
     list(prepare_search(study))
     (row,) = find_items(study, ItemFilter("zebra"))

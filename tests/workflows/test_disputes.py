@@ -1,15 +1,7 @@
 from dataclasses import asdict
 
+from tests.support import studies
 from tests.support.cards import label_everything, output_of, submission
-from tests.support.studies import (
-    BETTER,
-    HELPFUL,
-    add_labels,
-    add_verdicts,
-    join,
-    make_study,
-    numbered_items,
-)
 from workbench.domain.item import Item
 from workbench.domain.label import Label
 from workbench.domain.verdict import Verdict
@@ -23,8 +15,8 @@ from workbench.workflows.status import study_status
 
 def study_with(owner, *answers):
     """One item for each tuple of answers on a scale that passes from 4."""
-    study = make_study(owner, [HELPFUL], numbered_items(len(answers)))
-    add_labels(
+    study = studies.make_study(owner, [studies.HELPFUL], studies.numbered_items(len(answers)))
+    studies.add_labels(
         study,
         [
             Label(f"i{n}", "helpful", f"person-{seat}", label, note=f"Reason {label}")
@@ -77,9 +69,9 @@ def test_what_the_lead_cannot_tell_stays_disputed_until_reopened(owner):
 
 def test_a_note_on_a_pair_says_when_its_writer_saw_the_other_order(sqlite_owner):
     pairs = [Item(f"p{n}", output_a="A", output_b="B") for n in range(8)]
-    study = make_study(sqlite_owner, [BETTER], pairs)
+    study = studies.make_study(sqlite_owner, [studies.BETTER], pairs)
     for name, favourite in (("first", "A"), ("second", "B")):
-        annotator = join(study, name)
+        annotator = studies.join(study, name)
         card = blind.next_card(annotator)
         while card:
             side = "left" if output_of(card) == favourite else "right"
@@ -90,7 +82,7 @@ def test_a_note_on_a_pair_says_when_its_writer_saw_the_other_order(sqlite_owner)
         card = disputes.submit(study, submission(card, "tie"))
     assert marked == {(True, True), (False, False)}
 
-    add_verdicts(study, "judge", [Verdict(pair.id, "better", label="a") for pair in pairs])
+    studies.add_verdicts(study, "judge", [Verdict(pair.id, "better", label="a") for pair in pairs])
     judged = load_judged(study, "better", "judge")
     read = examples(study, judged, list(judged.items.index))
     notes = [each.note for example in read for each in example.opinions if not each.final]

@@ -10,9 +10,8 @@ import pytest
 
 from tests.support.calibrated import save_thresholds
 from tests.support.datasets import load_dataset
-from tests.support.fitted import judged_study, label, traffic
+from tests.support.fitted import cheap_and_dear, judged_study, label, traffic
 from tests.support.fitted_simulations import NQ301_JUDGES
-from tests.support.judge_server import JudgeServer, system_one
 from tests.support.needs import shared_path
 from tests.support.studies import BETTER, GROUNDED, HELPFUL, make_study
 from tests.support.triage import decisions
@@ -24,13 +23,11 @@ from workbench.domain.fit import Feature, Fit
 from workbench.domain.item import Item
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Policy, Side, Zone
-from workbench.domain.run import Coverage
 from workbench.domain.verdict import Status, Verdict
 from workbench.judges.kinds import parse_judge
 from workbench.workflows.fresh_verdicts import FreshJudging
 from workbench.workflows.jobs import run_job
 from workbench.workflows.judging.fitting import fit_judge
-from workbench.workflows.judging.run import run_judge
 from workbench.workflows.reporting import load_report
 from workbench.workflows.thresholds import load_analysis
 from workbench.workflows.triage import batches
@@ -148,14 +145,7 @@ def test_the_dear_model_is_called_only_where_it_matters(sqlite_owner):
     beliefs = {outputs[v.item_id]: v.probability for v in said["sure"] + more["sure"]}
     study = make_study(sqlite_owner, study_items=items)
     label(study, items, good)
-    with (
-        JudgeServer(system_one(lambda s, _: beliefs[s["output"]], cost=0.001)) as cheap,
-        JudgeServer(system_one(lambda s, _: float(len(s["output"]) % 2), cost=0.01)) as dear,
-    ):
-        for name, server in (("dear", dear), ("cheap", cheap)):
-            settings = {"name": name, "kind": "system_one", "base_url": server.url}
-            run_judge(study, parse_judge(settings), Coverage())
-            server.received.clear()
+    with cheap_and_dear(study, beliefs) as (cheap, dear):
         fitted = fit_judge(study, "grounded", ["dear", "cheap"])
         save_thresholds(study, fitted.name, 0.8, 0.2)
 

@@ -3,16 +3,13 @@
 from scipy.special import expit
 
 from tests.support.calibrated import save_thresholds
-from tests.support.fitted import label, traffic
-from tests.support.judge_server import JudgeServer, Reply, system_one
+from tests.support.fitted import cheap_and_dear, label, traffic
+from tests.support.judge_server import Reply
 from tests.support.studies import make_study
 from tests.support.triage import decisions
 from workbench.domain.fit import fit_in
-from workbench.domain.run import Coverage
-from workbench.judges.kinds import parse_judge
 from workbench.workflows.jobs import run_job
 from workbench.workflows.judging.fitting import fit_judge
-from workbench.workflows.judging.run import run_judge
 from workbench.workflows.triage.deciding import triager_for
 from workbench.workflows.triage.running import triage_job
 
@@ -24,16 +21,9 @@ def test_a_later_input_that_fails_on_its_only_output_sends_that_to_review(sqlite
     beliefs |= {i.output: p for i, p in zip(new, (0.9999, 0.5, 0.0001), strict=True)}
     study = make_study(sqlite_owner, study_items=items)
     label(study, items, good)
-    with (
-        JudgeServer(system_one(lambda s, _: beliefs[s["output"]], cost=0.001)) as cheap,
-        JudgeServer(system_one(lambda s, _: float(len(s["output"]) % 2), cost=0.01)) as dear,
-    ):
-        for name, server in (("cheap", cheap), ("dear", dear)):
-            settings = {"name": name, "kind": "system_one", "base_url": server.url}
-            run_judge(study, parse_judge(settings), Coverage())
+    with cheap_and_dear(study, beliefs) as (_, dear):
         fitted = fit_judge(study, "grounded", ["cheap", "dear"])
         save_thresholds(study, fitted.name, 0.5, 0.5)
-        dear.received.clear()
         dear.script = lambda _: Reply({"error": "No."}, 400)
         beliefs[new[1].output] = undecided_for(fitted)
         job = triage_job(study, triager_for(study, fitted.name), "new", new)

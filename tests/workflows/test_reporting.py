@@ -2,16 +2,8 @@
 
 import pytest
 
+from tests.support import studies
 from tests.support.reports import criterion_json
-from tests.support.studies import (
-    GROUNDED,
-    HELPFUL,
-    add_labels,
-    add_verdicts,
-    join,
-    make_study,
-    numbered_items,
-)
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -35,26 +27,26 @@ def said(probabilities):
 
 @pytest.fixture
 def study(owner):
-    access = make_study(owner, study_items=numbered_items(20))
+    access = studies.make_study(owner, study_items=studies.numbered_items(20))
     truth = enumerate(["yes", "no"] * 10)
-    add_labels(
+    studies.add_labels(
         access, [Label(f"i{n}", "grounded", "ana", label, f"Note {n}.") for n, label in truth]
     )
-    add_verdicts(access, "judge", said([0.9, 0.1] * 10))
+    studies.add_verdicts(access, "judge", said([0.9, 0.1] * 10))
     return access
 
 
 def test_a_study_reports_at_every_stage(owner):
-    assert to_json(load_report(make_study(owner, rubric=(), name="bare")))["criteria"] == {}
-    assert criterion_json(load_report(make_study(owner, name="no items")))["sample"] == 0
-    access = make_study(owner, study_items=numbered_items(2))
-    add_verdicts(access, "judge", said([0.9, 0.1]))
+    assert to_json(load_report(studies.make_study(owner, rubric=(), name="bare")))["criteria"] == {}
+    assert criterion_json(load_report(studies.make_study(owner, name="no items")))["sample"] == 0
+    access = studies.make_study(owner, study_items=studies.numbered_items(2))
+    studies.add_verdicts(access, "judge", said([0.9, 0.1]))
     found = criterion_json(load_report(access))["judges"]["judge"]
     assert (found["n"], found["missing"], found["accuracy"]["value"]) == (0, 0, None)
 
 
 def test_the_newest_version_is_reported_as_possibly_tuned(study):
-    add_verdicts(study, "judge", said([0.9] * 20), version="v2")
+    studies.add_verdicts(study, "judge", said([0.9] * 20), version="v2")
     newest = criterion_json(load_report(study))["judges"]["judge"]
     assert (newest["version"], newest["caveats"][0]["code"]) == ("v2", "tuned")
     both = criterion_json(load_report(study, judges=["judge", "judge@v1"]))
@@ -85,7 +77,7 @@ def test_examples_carry_notes_and_rationales_and_never_a_held_out_item(study):
 
 def test_an_annotator_gets_no_report(study):
     with pytest.raises(AccessDeniedError):
-        load_report(join(study, "ana"))
+        load_report(studies.join(study, "ana"))
 
 
 def test_unknown_names_are_refused(study):
@@ -96,14 +88,18 @@ def test_unknown_names_are_refused(study):
 
 def test_a_grader_of_several_criteria_has_its_reward_ranked(sqlite_owner):
     items = [Item(f"i{n}", output="x", group=str(n // 2), system=f"s{n % 2}") for n in range(8)]
-    access = make_study(sqlite_owner, (GROUNDED, HELPFUL), items)
+    access = studies.make_study(sqlite_owner, (studies.GROUNDED, studies.HELPFUL), items)
     rated = [
         (item.id, criterion, labels[n % 2])
         for n, item in enumerate(items)
         for criterion, labels in (("grounded", ("yes", "no")), ("helpful", ("5", "2")))
     ]
-    add_labels(access, [Label(item, criterion, "ana", label) for item, criterion, label in rated])
-    add_verdicts(access, "judge", [Verdict(item, c, label=label) for item, c, label in rated])
+    studies.add_labels(
+        access, [Label(item, criterion, "ana", label) for item, criterion, label in rated]
+    )
+    studies.add_verdicts(
+        access, "judge", [Verdict(item, c, label=label) for item, c, label in rated]
+    )
     report = to_json(load_report(access))
     assert report["rewards"]["judge"]["concordance"]["value"] == 1
     assert list(report["criteria"]["helpful"]["judges"]["judge"]["slices"]) == ["system"]

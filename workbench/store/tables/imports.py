@@ -1,11 +1,11 @@
 """Imports, and what leads have since done to the items that they brought."""
 
 from datetime import datetime
-from typing import Any
 
 from sqlmodel import JSON, Field, SQLModel
 
 from workbench.store.tables.base import FreeText, belongs_to, now, row_id
+from workbench.store.tables.items import ItemParts
 
 
 class ImportRow(SQLModel, table=True):
@@ -30,7 +30,7 @@ class ImportRow(SQLModel, table=True):
     imported_at: datetime = Field(default_factory=now)
 
 
-class AmendmentRow(SQLModel, table=True):
+class AmendmentRow(ItemParts, table=True):
     """What an import gave to an item that lacked it.
 
     Text and metadata stay here, and are laid over the item when it is read. The other columns
@@ -45,13 +45,6 @@ class AmendmentRow(SQLModel, table=True):
     """Whether it changed what annotators and judges are shown."""
     external_id: str | None = None
     former_external_id: str | None = None
-    group: str | None = None
-    weight: float | None = None
-    system: str | None = None
-    system_a: str | None = None
-    system_b: str | None = None
-    extra: dict[str, Any] = Field(sa_type=JSON)
-    content: dict[str, Any] = Field(sa_type=JSON)
 
 
 class ExclusionRow(SQLModel, table=True):

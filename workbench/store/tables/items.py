@@ -21,7 +21,24 @@ class Mark(IntEnum):
     DRAWN = 2
 
 
-class ItemRow(SQLModel, table=True):
+class ItemParts(SQLModel):
+    """What an import gives an item, at first or by an amendment.
+
+    Migrations keep the long columns last, so that SQLite can read the others without them.
+    """
+
+    group: str | None = None
+    weight: float | None = None
+    system: str | None = None
+    system_a: str | None = None
+    system_b: str | None = None
+    extra: dict[str, Any] = Field(sa_type=JSON)
+    """The item's metadata."""
+    content: dict[str, Any] = Field(sa_type=JSON)
+    """Task, context, reference and outputs."""
+
+
+class ItemRow(ItemParts, table=True):
     __tablename__ = "item"
     __table_args__ = (
         UniqueConstraint("study_id", "external_id"),
@@ -44,16 +61,6 @@ class ItemRow(SQLModel, table=True):
     """The chance that the study's draws picked this item, unless `PassedOverRow` has it."""
     stratum: str | None = None
     held_out: bool = False
-    group: str | None = None
-    weight: float | None = None
-    system: str | None = None
-    system_a: str | None = None
-    system_b: str | None = None
-    # The long columns come last, so that SQLite can read the others without them.
-    extra: dict[str, Any] = Field(sa_type=JSON)
-    """The item's metadata."""
-    content: dict[str, Any] = Field(sa_type=JSON)
-    """Task, context, reference and outputs."""
 
 
 class PassedOverRow(SQLModel, table=True):

@@ -15,11 +15,11 @@ from workbench.web.monitor_charts import trend_charts
 from workbench.web.views.plot import plot
 from workbench.web.views.report.common import show_table
 from workbench.web.views.report.sections import show_blocks
+from workbench.web.views.settings import study_toggle
 from workbench.workflows.monitoring import acting
 from workbench.workflows.monitoring.keeping import add_reviews, draft_reviewed_set
 from workbench.workflows.monitoring.overview import count_live, load_trends
 from workbench.workflows.regression.stored import keep_set, list_sets
-from workbench.workflows.studies import configure
 
 _GRAIN = "monitor_grain"
 
@@ -81,15 +81,12 @@ def _offer_to_keep(policy: Policy) -> None:
 
 
 def breach_setting() -> None:
-    was = visit.access().study().review_on_breach
-    now = st.toggle("After a breach, send everything to review until a lead acts", was)
-    text.aside(
+    study_toggle(
+        "review_on_breach",
+        "After a breach, send everything to review until a lead acts",
         "This holds for triaged files and for live decisions. Whoever runs the server can also "
-        "have each breach posted to a webhook, by setting WORKBENCH_WEBHOOK."
+        "have each breach posted to a webhook, by setting WORKBENCH_WEBHOOK.",
     )
-    if now != was:
-        configure(visit.access(), review_on_breach=now)
-        visit.finish_with("Saved.")
 
 
 def _offer_to_certify(watched: Watched) -> None:

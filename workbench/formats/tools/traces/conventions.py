@@ -5,7 +5,8 @@ from typing import Any
 from workbench.formats import limits
 from workbench.formats.tables.table import Record
 from workbench.formats.tools.traces import payloads
-from workbench.formats.tools.traces.model import Log, Step, StepKind, first, step_kind
+from workbench.formats.tools.traces.fields import first
+from workbench.formats.tools.traces.model import Log, Step, StepKind, step_kind
 
 _KIND = ("openinference.span.kind", "gen_ai.operation.name", "langfuse.observation.type")
 _INPUT = (

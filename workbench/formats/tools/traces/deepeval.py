@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from workbench.domain.hashing import fingerprint
 from workbench.domain.left_out import Reason
 from workbench.formats.tables.table import Record
-from workbench.formats.tools.traces.model import Log, first, text
+from workbench.formats.tools.traces.fields import first, text
+from workbench.formats.tools.traces.model import Log
 
 COMPONENTS = Reason("component_trace", "trace", "only the test case that holds it is read")
 _CASES = ("testCases", "conversationalTestCases")

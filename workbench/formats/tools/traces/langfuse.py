@@ -5,15 +5,8 @@ from typing import Any
 from workbench.formats.records.cells import short_text
 from workbench.formats.roles import fold
 from workbench.formats.tables.table import Record
-from workbench.formats.tools.traces.model import (
-    NOT_A_GRADE,
-    Log,
-    Step,
-    first,
-    graded,
-    step_kind,
-    text,
-)
+from workbench.formats.tools.traces.fields import first, graded, text
+from workbench.formats.tools.traces.model import NOT_A_GRADE, Log, Step, step_kind
 
 _TRACE_ID = ("traceId", "trace_id")
 _ORIGINS = {"ANNOTATION": True, "EVAL": False}

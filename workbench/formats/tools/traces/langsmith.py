@@ -2,15 +2,8 @@
 
 from workbench.domain.left_out import Reason
 from workbench.formats.tables.table import Record
-from workbench.formats.tools.traces.model import (
-    NOT_A_GRADE,
-    Log,
-    Step,
-    first,
-    graded,
-    step_kind,
-    text,
-)
+from workbench.formats.tools.traces.fields import first, graded, text
+from workbench.formats.tools.traces.model import NOT_A_GRADE, Log, Step, step_kind
 
 AVERAGE = Reason(
     "feedback_average",

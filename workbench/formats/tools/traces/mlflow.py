@@ -3,7 +3,8 @@
 from workbench.domain.conversation import written
 from workbench.domain.left_out import Reason
 from workbench.formats.tables.table import Record
-from workbench.formats.tools.traces.model import Log, Step, Trace, first, step_kind, text
+from workbench.formats.tools.traces.fields import first, text
+from workbench.formats.tools.traces.model import Log, Step, Trace, step_kind
 from workbench.formats.tools.traces.opentelemetry import span_id
 
 WITHDRAWN = Reason("label_overridden", "label", "it was overridden in MLflow")

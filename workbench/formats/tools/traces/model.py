@@ -15,8 +15,7 @@ from workbench.formats import limits
 from workbench.formats.quoting import quote
 from workbench.formats.records.cells import short_text
 from workbench.formats.roles import fold
-from workbench.formats.tables.json_records import parse_json
-from workbench.formats.tables.table import Record, Table, value_at
+from workbench.formats.tables.table import Record, Table
 
 NO_TRACE = Reason("no_trace_id", "row", "no trace is named")
 NOT_A_GRADE = Reason("not_a_grade", "score", "a remark or a correction is no answer to a criterion")
@@ -170,19 +169,3 @@ class Log:
     def objects(self, value: Any) -> list[Record]:
         inner = self.opened(value)
         return [each for each in inner if isinstance(each, dict)] if isinstance(inner, list) else []
-
-
-def first(record: Any, *paths: str) -> Any:
-    """The value at the first of these paths that has one."""
-    found = (value_at(record, path) for path in paths)
-    return next((value for value in found if value not in (None, "")), None)
-
-
-def text(record: Any, *paths: str) -> str:
-    return short_text(first(record, *paths))
-
-
-def graded(value: Any) -> Any:
-    """A score as the number that it is, which a sheet holds as text."""
-    number = parse_json(value.strip().replace(",", ".")) if isinstance(value, str) else None
-    return number if type(number) in (int, float) else value

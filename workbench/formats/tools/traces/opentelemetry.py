@@ -8,7 +8,8 @@ from typing import Any
 from workbench.formats.records.cells import short_text
 from workbench.formats.tables.table import Record
 from workbench.formats.tools.traces import conventions
-from workbench.formats.tools.traces.model import Log, Step, first, graded, text
+from workbench.formats.tools.traces.fields import first, graded, text
+from workbench.formats.tools.traces.model import Log, Step
 
 _TRACE_ID = ("traceId", "context.trace_id", "trace_id")
 _SPAN_ID = ("spanId", "context.span_id", "span_id")

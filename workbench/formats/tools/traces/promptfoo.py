@@ -8,7 +8,8 @@ from workbench.domain.hashing import fingerprint
 from workbench.domain.left_out import Reason
 from workbench.formats.tables.table import Record
 from workbench.formats.tools.traces import payloads
-from workbench.formats.tools.traces.model import Log, first, text
+from workbench.formats.tools.traces.fields import first, text
+from workbench.formats.tools.traces.model import Log
 
 NO_OUTPUT = Reason("provider_failed", "result", "the provider failed, and gave no output")
 

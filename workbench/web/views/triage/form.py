@@ -12,9 +12,9 @@ from workbench.presentation.triage.warnings import warning_sentence
 from workbench.web import text, visit
 from workbench.web.views.data.file_form import Upload, confirm_items, read_upload
 from workbench.web.views.jobs import follow
+from workbench.web.views.settings import study_toggle
 from workbench.workflows.importing.recalling import remember_triaged
 from workbench.workflows.jobs import start_job
-from workbench.workflows.studies import configure
 from workbench.workflows.triage.deciding import triager_for
 from workbench.workflows.triage.running import triage_job
 
@@ -38,15 +38,12 @@ def return_to_top() -> None:
 
 
 def high_stakes_toggle() -> None:
-    was = visit.access().study().high_stakes
-    now = st.toggle("This study is high-stakes: legal, medical, financial or safety", was)
-    text.aside(
+    study_toggle(
+        "high_stakes",
+        "This study is high-stakes: legal, medical, financial or safety",
         "The policy then decides nothing alone in new batches and newly frozen sets. "
-        "It only puts the likely bad outputs first in the review queue."
+        "It only puts the likely bad outputs first in the review queue.",
     )
-    if now != was:
-        configure(visit.access(), high_stakes=now)
-        visit.finish_with("Saved.")
 
 
 def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
