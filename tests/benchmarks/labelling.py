@@ -1,4 +1,4 @@
-"""Key press to next item in Chromium, and the server's memory over 10,000 labels.
+"""Key press to next item and to "Saved" in Chromium, and the server's memory over 10,000 labels.
 
 With `--quick`, only the card on 1,000 items is timed, with the server's CPU time an answer.
 """
@@ -32,19 +32,29 @@ def advance():
 st.text(f"Answer {st.session_state.get('n', 0)}.")
 st.button("Yes", shortcut="1", on_click=advance)
 """
-# From the key going down to the first frame after the text has changed.
+# From the key going down to the first frame with another item, and to the first after the server
+# has said that the label is on disk.
 STOPWATCH = """box => {
-    window.timings = [];
-    let pressed, before;
+    window.timings = {};
+    const time = (name, watched, hasCome) => {
+        let pressed;
+        timings[name] = [];
+        addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+        new MutationObserver(() => {
+            if (!pressed || !hasCome()) return;
+            const since = pressed;
+            pressed = null;
+            requestAnimationFrame(() => timings[name].push(performance.now() - since));
+        }).observe(watched, { childList: true, subtree: true, characterData: true });
+    };
+    let before;
     const text = () => /Answer \\d+/.exec(box.textContent)?.[0];
-    addEventListener("keydown", (event) => { pressed = event.timeStamp; before = text(); }, true);
-    new MutationObserver(() => {
-        if (!pressed || text() === before) return;
-        const since = pressed;
-        pressed = null;
-        requestAnimationFrame(() => window.timings.push(performance.now() - since));
-    }).observe(box, { childList: true, subtree: true, characterData: true });
+    addEventListener("keydown", () => (before = text()), true);
+    time("next item", box, () => text() !== before);
+    const status = box.getRootNode().querySelector(".desk .status");
+    if (status) time("saved", status, () => status.textContent.includes("Saved"));
 }"""
+ALL_TIMED = "count => Object.values(timings).every(({ length }) => length === count)"
 
 
 def long_traces(count):
@@ -84,14 +94,15 @@ def press_times(pages, presses=PRESSES):
         for page, _ in pages.values():
             page.wait_for_timeout(READING_MS / len(pages))
             page.keyboard.press("1")
-            page.wait_for_function(f"timings.length === {count}", polling=100)
+            page.wait_for_function(ALL_TIMED, arg=count, polling=100)
     return {name: page.evaluate("timings") for name, (page, _) in pages.items()}
 
 
 def print_times(timings):
-    for name, times in timings.items():
-        p50, p95 = np.percentile(times, [50, 95])
-        print(f"  {name:<24} p50 {p50:4.0f} ms   p95 {p95:4.0f} ms")
+    for name, events in timings.items():
+        for event, times in events.items():
+            p50, p95 = np.percentile(times, [50, 95])
+            print(f"  {name:<24}{event:<10} p50 {p50:4.0f} ms   p95 {p95:4.0f} ms")
 
 
 def cpu_ms_an_answer(server, study, answers=150):
@@ -99,6 +110,7 @@ def cpu_ms_an_answer(server, study, answers=150):
     card = annotator.answer(annotator.next_card(), "yes")
     before = sum(process.cpu_times()[:2])
     for _ in range(answers):
+        annotator.look_ahead()
         card = annotator.answer(card, "yes")
     return 1000 * (sum(process.cpu_times()[:2]) - before) / answers
 
@@ -113,6 +125,7 @@ def memory_over_labels(server, study):
     def label_forty(annotator):
         card = annotator.next_card()
         for _ in range(40):
+            annotator.look_ahead()
             card = annotator.answer(card, "yes")
         annotator.client.get("progress")
 

@@ -22,6 +22,9 @@ class Annotator:
     def next_card(self):
         return self.client.get("next").raise_for_status().json()
 
+    def look_ahead(self):
+        return self.client.get("ahead").raise_for_status().json()
+
     def answer(self, card, value):
         """Returns the next card, once the server says that the label is saved."""
         return self.send(card, value).raise_for_status().json()

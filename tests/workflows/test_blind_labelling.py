@@ -217,3 +217,47 @@ def test_a_note_may_hold_any_character(owner):
     study = make_study(owner, study_items=numbered_items(1))
     blind.submit(study, submission(blind.next_card(study), "no", note="não 正しい 🚲 \0'; --"))
     assert label_history(study)[0].note == "não 正しい 🚲 \ufffd'; --"
+
+
+@pytest.mark.parametrize("role", list(Role))
+def test_the_card_ahead_is_the_one_that_follows(owner, role):
+    outputs = [Item(f"i{n}", output=f"i{n}", group=f"p{n % 12}") for n in range(36)]
+    person = join(make_study(owner, [HELPFUL], outputs), "first", role)
+    assert blind.card_ahead(person) is None
+    card = blind.next_card(person)
+    for _ in outputs:
+        ahead = blind.card_ahead(person)
+        card = blind.submit(person, submission(card, "3"))
+        assert card == ahead
+    assert card is None
+
+
+def test_the_card_ahead_comes_next_only_while_it_has_a_free_seat(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=numbered_items(20))
+    configure(study, annotators_per_item=1)
+    first = join(study, "first")
+
+    def answer_once_another_has(card, ahead, outputs):
+        ids = ("i" + output.removeprefix("Answer ").removesuffix(".") for output in outputs)
+        add_labels(study, [Label(item, "grounded", "second", "no") for item in ids])
+        sent = submission(card, "yes").model_copy(update={"expected_next": int(ahead.item)})
+        return blind.submit(first, sent)
+
+    card, ahead = blind.next_card(first), blind.card_ahead(first)
+    others = sorted({f"Answer {n}." for n in range(20)} - {output_of(card), output_of(ahead)})
+    card = answer_once_another_has(card, ahead, others[:15])
+    assert card == ahead
+
+    ahead = blind.card_ahead(first)
+    card = answer_once_another_has(card, ahead, [output_of(ahead)])
+    assert output_of(card) in set(others[15:]) - {output_of(ahead)}
+
+
+def test_nobody_looks_ahead_in_a_crowd(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=numbered_items(20))
+    people = [join(study, f"person {n}") for n in range(6)]
+    for person in people[:-1]:
+        blind.next_card(person)
+    assert blind.card_ahead(people[0])
+    blind.next_card(people[-1])
+    assert blind.card_ahead(people[0]) is None

@@ -58,6 +58,8 @@ class Queue:
     study: Study
     criteria: Mapping[int, Criterion]
     annotator: str
+    as_if_finished: int | None = None
+    """The row id of an item to leave out, to see what will follow it."""
 
     def open_items(self, start: int, limit: int) -> list[tuple[int, int]]:
         """The row id and shuffle key of the first items from `start` that have a free seat."""
@@ -82,10 +84,13 @@ class Queue:
 
     def next_review(self) -> int | None:
         """The first triaged output that needs an answer, and that nobody else has open."""
-        return self._run(self._queries.next_review).scalar()
+        first = self._run(self._queries.next_reviews).scalars().all()
+        return next((item_id for item_id in first if item_id != self.as_if_finished), None)
 
     def open_criteria(self, item_id: int) -> list[int]:
         """The criteria on which one item still wants this person's answer."""
+        if item_id == self.as_if_finished:
+            return []
         _, *needs = self._run(self._queries.open_criteria, item=item_id).one()
         return [key for key, need in zip(self.criteria, needs, strict=True) if need]
 
@@ -127,9 +132,12 @@ class Queue:
         mark = sample_mark(self.session, study.id)
         return queue_queries(study.id, study.annotators_per_item, kinds, mark, has_draws, comparing)
 
-    def _first(self, queries: Iterable[Executable], **given: int) -> list[tuple[int, int]]:
-        found = [(row.id, row.shuffle_key) for each in queries for row in self._run(each, **given)]
-        return sorted(found, key=lambda item: item[1])[: given["most"]]
+    def _first(
+        self, queries: Iterable[Executable], most: int, **given: int
+    ) -> list[tuple[int, int]]:
+        rows = (row for each in queries for row in self._run(each, most=most + 1, **given).all())
+        found = [(item_id, key) for item_id, key in rows if item_id != self.as_if_finished]
+        return sorted(found, key=lambda item: item[1])[:most]
 
     def _run(self, query: Executable, **given: int) -> CursorResult[*tuple[Any, ...]]:
         asker = {"person": self.annotator, "since": now() - CLAIM_LIFETIME}

@@ -75,10 +75,10 @@ class QueueQueries:
         ]
 
     @cached_property
-    def next_review(self) -> Select[int]:
+    def next_reviews(self) -> Select[int]:
         held = exists().where(CLAIM.c.item_id == ITEM.c.id, *self._others_claims())
         query = select(ITEM.c.id).where(*self._open_reviews(), ~held)
-        return query.order_by(DECISION.c.queue_rank).limit(1)
+        return query.order_by(DECISION.c.queue_rank).limit(2)
 
     @cached_property
     def open_criteria(self) -> Select[*tuple[int, ...]]:

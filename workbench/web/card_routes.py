@@ -1,15 +1,18 @@
 """The requests that the labelling card makes. They are the card's own, and not a public API.
 
-A key press costs one small request and no Streamlit rerun, and the card moves on only once the
-reply says that the label is on disk. A refusal is a code, which the card words.
+A key press costs one small request and no Streamlit rerun, and the card takes no answer on the
+next item until the reply says that the label is on disk. A refusal is a code, which the card
+words.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict
+from functools import partial
 from types import ModuleType
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -46,15 +49,12 @@ def holder_mark(name: str) -> str:
 
 
 def card_routes(owner: Caller) -> list[Route]:
-    async def next_card(request: Request) -> Response:
-        return await _reply(owner, request, lambda queue, access: queue.next_card(access))
+    def asking(work: _Work) -> Callable[[Request], Awaitable[Response]]:
+        return partial(_reply, owner, work=work)
 
     async def earlier_card(request: Request) -> Response:
         steps = request.path_params["steps"]
         return await _reply(owner, request, lambda queue, access: queue.earlier_card(access, steps))
-
-    async def progress(request: Request) -> Response:
-        return await _reply(owner, request, lambda queue, access: queue.progress(access))
 
     async def submit(request: Request) -> Response:
         sent = await _body(request, Submission)
@@ -75,9 +75,10 @@ def card_routes(owner: Caller) -> list[Route]:
 
     base = "/_card/{study:int}/{queue}"
     return [
-        Route(f"{base}/next", next_card),
+        Route(f"{base}/next", asking(lambda queue, access: queue.next_card(access))),
+        Route(f"{base}/ahead", asking(lambda _, access: blind.card_ahead(access))),
         Route(f"{base}/earlier/{{steps:int}}", earlier_card),
-        Route(f"{base}/progress", progress),
+        Route(f"{base}/progress", asking(lambda queue, access: queue.progress(access))),
         Route(f"{base}/answer", submit, methods=["POST"]),
         Route(f"{base}/flag", flag, methods=["POST"]),
         Route(f"{base}/reopen", reopen, methods=["POST"]),
@@ -113,7 +114,7 @@ async def _reply(owner: Caller, request: Request, work: _Work) -> Response:
         return JSONResponse({"code": error.refusal, "stored": stored}, 409, PRIVATE)
     except WorkbenchError as error:
         return _refusal(400, error.refusal)
-    return JSONResponse(result and asdict(result), headers=PRIVATE)
+    return Response(to_json(result), headers=PRIVATE, media_type=JSONResponse.media_type)
 
 
 def _as_card_holder(

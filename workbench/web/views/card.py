@@ -12,8 +12,8 @@ _SCRIPTS = (
     joined("words", *(f"{language}.js" for language in Language)),
     joined("item", "element.js", "keyboard.js", "item.js"),
     joined("card", "connection.js", "memory.js", "pace.js", "questions.js", "view.js", "keys.js"),
-    joined("card", "outbox.js", "answers.js", "notes.js", "flags.js", "tally.js", "desk.js"),
-    joined("card", "mount.js"),
+    joined("card", "outbox.js", "answers.js", "notes.js", "flags.js", "tally.js", "ahead.js"),
+    joined("card", "desk.js", "mount.js"),
 )
 
 _component = st.components.v2.component(
@@ -38,6 +38,7 @@ def card(queue: str, *, finished: str = "", empty: str = "") -> None:
         "finished": finished,
         "empty": empty,
         "settles": queue == "disputes",
+        "looksAhead": queue == "labels",
         "maxNoteLength": MAX_NOTE_LENGTH,
     }
     _component(data=settings, key=url)

@@ -4,6 +4,7 @@ Its cards hold nothing from anyone else.
 """
 
 import math
+from dataclasses import replace
 from random import Random
 
 from workbench.domain.hashing import shuffle_key
@@ -29,6 +30,8 @@ from workbench.workflows.labelling.submissions import (
 # Everyone draws at random from the front of one shuffled queue. Each gets an order of their own,
 # yet they soon overlap, so agreement can be measured long before the sample is finished.
 _WINDOW = 30
+# With more people than this drawing from the window, an item seen ahead would often be taken.
+_FEW_OTHERS = 4
 
 
 def next_card(access: StudyAccess) -> Card | None:
@@ -53,7 +56,23 @@ def submit(access: StudyAccess, submission: Submission) -> Card | None:
         claim = queue.claim()
         if submission.status is LabelStatus.WITHDRAWN and not submission.restores:
             claim = Claim(item_id, min(submission.item, claim.resume_from if claim else 0))
-        return _advance(transaction, queue, claim)
+        return _advance(transaction, queue, claim, submission.expected_next)
+
+
+def card_ahead(access: StudyAccess) -> Card | None:
+    """What is expected to follow the item that this person has open. It holds no seat."""
+    with access.read(Role.ANNOTATOR) as transaction:
+        queue = _queue(transaction)
+        claim = queue.claim()
+        if claim is None or _is_asked_to_read(transaction, queue):
+            return None
+        queue = replace(queue, as_if_finished=claim.item_id)
+        if queue.count_others_at_work() > _FEW_OTHERS:
+            return None
+        ahead = _following(transaction, queue, claim)
+        if ahead is None:
+            return None
+        return _card(transaction, queue, ahead.item_id, queue.open_criteria(ahead.item_id))
 
 
 def earlier_card(access: StudyAccess, steps: int) -> Card | None:
@@ -125,20 +144,28 @@ def _finished(queue: Queue) -> dict[int, bool]:
     return answered
 
 
-def _advance(transaction: Transaction, queue: Queue, claim: Claim | None) -> Card | None:
+def _advance(
+    transaction: Transaction, queue: Queue, claim: Claim | None, expected: int | None = None
+) -> Card | None:
     needed = queue.open_criteria(claim.item_id) if claim else []
     if claim is None or not needed:
         if _is_asked_to_read(transaction, queue) and (card := reading.deal(transaction)):
             release(queue.session, queue.study.id, queue.annotator)
             return card
-        sibling = claim and _sibling(transaction, queue, claim)
-        claim = sibling or _draw(queue, claim.resume_from if claim else 0)
+        claim = _following(transaction, queue, claim, expected)
         if claim is None:
             release(queue.session, queue.study.id, queue.annotator)
             return None
         needed = queue.open_criteria(claim.item_id)
     queue.hold(claim, takes_seat=transaction.person.role is Role.ANNOTATOR)
     return _card(transaction, queue, claim.item_id, needed)
+
+
+def _following(
+    transaction: Transaction, queue: Queue, finished: Claim | None, expected: int | None = None
+) -> Claim | None:
+    sibling = finished and _sibling(transaction, queue, finished)
+    return sibling or _draw(queue, finished.resume_from if finished else 0, expected)
 
 
 def _sibling(transaction: Transaction, queue: Queue, finished: Claim) -> Claim | None:
@@ -150,18 +177,21 @@ def _sibling(transaction: Transaction, queue: Queue, finished: Claim) -> Claim |
     return None if item_id is None else finished._replace(item_id=item_id)
 
 
-def _draw(queue: Queue, start: int) -> Claim | None:
+def _draw(queue: Queue, start: int, expected: int | None) -> Claim | None:
     if review := queue.next_review():
         return Claim(review, resume_from=start)
     if compared := queue.open_compared(_WINDOW):
-        return Claim(_pick(queue, compared), resume_from=start)
+        return Claim(_pick(queue, compared, expected), resume_from=start)
     window = queue.open_items(start, _WINDOW)
     if not window:
-        return _draw(queue, 0) if start else None
-    return Claim(_pick(queue, window), resume_from=window[0][1])
+        return _draw(queue, 0, expected) if start else None
+    return Claim(_pick(queue, window, expected), resume_from=window[0][1])
 
 
-def _pick(queue: Queue, window: list[tuple[int, int]]) -> int:
+def _pick(queue: Queue, window: list[tuple[int, int]], expected: int | None) -> int:
+    for item_id, key in window:
+        if key == expected:
+            return item_id
     # Seeded, so that answering again after an undo leads to the same next item.
     return Random(shuffle_key(queue.annotator, *window)).choice(window)[0]
 

@@ -36,6 +36,8 @@ class Submission(BaseModel, frozen=True):
     """With a withdrawal that undoes a change: the `revision` of the answer to bring back."""
     opinions_seen: str | None = None
     """With a final label: the card's `opinions_revision`."""
+    expected_next: int | None = None
+    """The item that the card has fetched ahead. It comes next if it is still among the choices."""
 
 
 def viewpoint(transaction: Transaction, item_id: int) -> Viewpoint:

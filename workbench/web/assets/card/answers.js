@@ -9,7 +9,7 @@ class Answers {
     const { desk } = this;
     const { question } = desk;
     const response = { status, value, note: desk.notes.text(noteKind(status)), revision: newSubmission() };
-    const sent = { ...desk.place, replaces: latest(question).revision, opinions_seen: question.opinions_revision };
+    const sent = { ...desk.place, replaces: latest(question).revision, opinions_seen: question.opinions_revision, expected_next: desk.ahead.card?.item };
     Object.assign(question, { pending: response, refusal: null });
     desk.view.saySaving();
     desk.outbox.save(() => this.save(question, sent, response));
@@ -40,6 +40,7 @@ class Answers {
       const refusal = { message: error.message, meant: answerTitle({ ...question, ...response }), isClash: !!error.stored };
       if (note) memory.keepDraft(sent, kind, note);
       Object.assign(question, error.stored, { refusal });
+      this.desk.ahead.takeBack();
       view.say(WORDS.savingFailed, "trouble");
     }
     if (question.pending === response) question.pending = null;

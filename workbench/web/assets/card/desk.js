@@ -1,10 +1,12 @@
 // What is on the desk, and moving from one question or item to another.
 //
 // An answer moves on to the item's next question at once, and is saved behind it. Only when every
-// answer is on disk does the next item come, and until then the desk waits.
+// answer is on disk does the next item take its place, and until then the desk waits. What it
+// shows meanwhile is up to `Ahead`.
 
 // A question as its user last left it, saved or not.
 const latest = (question) => ({ ...question, ...question.pending });
+const firstOpen = (card) => Math.max(card?.questions.findIndex(({ status }) => !status) ?? 0, 0);
 
 const ACTIONS = {
   answer: (desk, value) => desk.answers.give("answered", value),
@@ -39,6 +41,7 @@ class Desk {
     this.notes = new Notes(this);
     this.flags = new Flags(this);
     this.tally = new Tally(this);
+    this.ahead = new Ahead(this);
     this.showTools();
   }
 
@@ -81,13 +84,14 @@ class Desk {
   }
 
   show(card, stepsBack, active) {
-    if (card?.item !== this.card?.item || !this.pace.itemAt) {
+    const isDrawn = this.ahead.isShown ? this.ahead.looksLike(card) : card?.item === this.card?.item;
+    if (!isDrawn || !this.pace.itemAt) {
       this.view.showItem(card);
       this.pace.showItem();
     }
-    const unanswered = card?.questions.findIndex((question) => !question.status);
     Object.assign(this, { card, stepsBack, following: undefined });
-    this.select(active ?? Math.max(unanswered ?? 0, 0));
+    this.select(active ?? firstOpen(card));
+    this.ahead.fetch();
   }
 
   select(index) {
@@ -113,7 +117,7 @@ class Desk {
     const next = places.find((index) => index > active && (stepsBack || isOpen(index))) ?? places.find(isOpen);
     if (next !== undefined) return this.select(next);
     this.notes.leave();
-    this.view.markAnswer(latest(this.question));
+    if (!this.ahead.show()) this.view.markAnswer(latest(this.question));
     this.waitFor(() => this.finishItem());
   }
 

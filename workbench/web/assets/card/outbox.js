@@ -21,7 +21,10 @@ class Outbox {
   }
 
   post(path, body) {
-    const { settings, view } = this.desk;
-    return request(settings, path, body, () => view.say(WORDS.savingLate, "trouble"));
+    const { ahead, settings, view } = this.desk;
+    return request(settings, path, body, () => {
+      ahead.takeBack();
+      view.say(WORDS.savingLate, "trouble");
+    });
   }
 }
