@@ -9,6 +9,7 @@ from workbench.domain.hashing import shuffle_key
 from workbench.domain.item import Item
 from workbench.store.bulk import batches, table_of
 from workbench.store.items import ITEM, in_sample, kept_in
+from workbench.store.keeping import kept
 from workbench.store.tables.base import now
 from workbench.store.tables.judges import JudgeRow
 from workbench.store.tables.policies import SealRow
@@ -84,6 +85,7 @@ def held_out_ids(session: Session, study_id: int) -> set[str]:
     return set(session.scalars(query))
 
 
+@kept
 def count_held_out(session: Session, study_id: int) -> int:
     """In the sample."""
     held = *in_sample(session, study_id), ITEM.c.held_out

@@ -4,11 +4,13 @@ from sqlalchemy import func, select
 from sqlmodel import Session
 
 from workbench.store.items import ITEM, PLAIN_ROLES, in_study
+from workbench.store.keeping import kept
 from workbench.store.tables.items import Mark
 
 _SURVEYED = 2_000
 
 
+@kept
 def roles_in_use(session: Session, study_id: int) -> set[str]:
     """Those of `PLAIN_ROLES` that are filled, going by random items of the sample and the rest."""
     found: set[str] = set()
