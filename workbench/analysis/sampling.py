@@ -48,11 +48,14 @@ def after_draw(
     is_drawn = pool.index.isin(drawn)
     before = pool["sampling_probability"].fillna(0)
     # A stratum with nothing left would have given up any item that it still had.
-    chance = strata.map(chances).fillna(1)
+    codes, names = pd.factorize(strata)
+    chance = np.array([chances.get(name, 1.0) for name in names])[codes]
+    stratum = pool["stratum"].copy()
+    stratum[is_drawn] = [name or np.nan for name in strata[is_drawn]]
     return pool.assign(
         in_sample=pool["in_sample"] | is_drawn,
         sampling_probability=before + (1 - before) * chance,
-        stratum=pool["stratum"].mask(is_drawn, strata.mask(strata == "")),
+        stratum=stratum,
     )
 
 

@@ -28,10 +28,14 @@ def allocate(available: Ints, shares: Floats, size: int) -> Ints:
 
 def draw_within(strata: Ints, taken: Ints, rng: np.random.Generator) -> Ints:
     """The positions of `taken[s]` units drawn at random from each stratum `s`."""
-    order = np.lexsort((rng.permutation(len(strata)), strata))
-    sorted_strata = strata[order]
-    place_in_stratum = np.arange(len(strata)) - np.searchsorted(sorted_strata, sorted_strata)
-    return order[place_in_stratum < taken[sorted_strata]]
+    shuffled = np.empty(len(strata), np.int64)
+    shuffled[rng.permutation(len(strata))] = np.arange(len(strata))
+    # NumPy sorts small integers in linear time.
+    narrow = strata.astype(np.min_scalar_type(len(taken)))
+    order = shuffled[np.argsort(narrow[shuffled], kind="stable")]
+    sizes = np.bincount(strata, minlength=len(taken))
+    ends = np.cumsum(sizes) - sizes + taken
+    return order[np.arange(len(strata)) < np.repeat(ends, sizes)]
 
 
 def draw_by_weight(weights: Floats, size: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

@@ -56,8 +56,13 @@ def insert_new(session: Session, model: type[SQLModel], rows: Iterable[dict[str,
 
 @cache
 def _insert_new(model: type[SQLModel], dialect: str) -> Insert:
-    statement = (sqlite if dialect == "sqlite" else postgresql).insert(table_of(model))
+    statement = insert_into(table_of(model), dialect)
     return statement.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+
+
+def insert_into(table: Table, dialect: str) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
 def insert_columns(

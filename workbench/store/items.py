@@ -93,7 +93,12 @@ def membership(session: Session, study_id: int) -> tuple[Label[bool], Label[floa
 
 @kept
 def count_items(session: Session, study_id: int, *, sample_only: bool = False) -> int:
-    return count_rows(session, *_among(session, study_id, sample_only))
+    if sample_only:
+        return count_rows(session, *in_sample(session, study_id))
+    # The index counts all but the `OUTSIDE` ones, which may be triaged outputs.
+    outside = count_rows(session, *in_study(study_id), ITEM.c.mark == Mark.OUTSIDE)
+    inside = (count_rows(session, *marked(study_id, mark)) for mark in (Mark.UNDRAWN, Mark.DRAWN))
+    return outside + sum(inside)
 
 
 @kept

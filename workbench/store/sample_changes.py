@@ -4,18 +4,18 @@ A draw records the chance of every item of the pool, which takes seconds. So one
 the changes, and from then on the draw is certain. `pending` then applies them.
 """
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Row, delete, insert, literal, select, update
+from sqlalchemy import Row, delete, literal, select, update
 from sqlmodel import Session
 
 from workbench.store.bulk import (
     BATCH_SIZE,
     any_row,
     batches,
+    insert_into,
     insert_new,
     json_text,
     listed,
@@ -49,14 +49,21 @@ def changes_to(
 
 def changes_of(pool: "pd.DataFrame") -> list[Change]:
     """Give each item the values that it has in a `pool_frame`. The sample's come first."""
-    changes, columns = [], ["in_sample", "mark", "sampling_probability", "stratum"]
-    alike: Any = pool[columns].fillna({"stratum": ""}).sort_index().groupby(columns)
-    for (is_drawn, mark, chance, stratum), items in alike:
-        new = Mark.DRAWN if is_drawn else None if mark == Mark.UNDRAWN else Mark.UNDRAWN
-        changes += changes_to(items.index.tolist(), new, chance, stratum or None)
+    is_passed_over = ~pool["in_sample"] & (pool["mark"] == Mark.UNDRAWN)
+    changes, columns = [], ["in_sample", "sampling_probability", "stratum"]
+    alike: Any = pool.loc[~is_passed_over, columns].fillna({"stratum": ""}).groupby(columns)
+    for (is_drawn, chance, stratum), items in alike:
+        mark = Mark.DRAWN if is_drawn else Mark.UNDRAWN
+        changes += changes_to(items.index.sort_values().tolist(), mark, chance, stratum or None)
+    chances: Any = pool.loc[is_passed_over, "sampling_probability"]
+    for chance, items in chances.groupby(chances.to_numpy()):
+        changes += changes_to(items.index.sort_values().tolist(), None, chance)
     # In the order of the table, so that each page of it is read once and not for each stratum.
-    changes.sort(key=lambda change: json.loads(change["item_ids"])[-1])
-    return sorted(changes, key=lambda change: change["mark"] is not Mark.DRAWN)
+    return sorted(changes, key=lambda change: (change["mark"] is not Mark.DRAWN, _last_id(change)))
+
+
+def _last_id(change: Change) -> int:
+    return int(change["item_ids"].strip("[]").rpartition(",")[2])
 
 
 def record(session: Session, study_id: int, changes: Sequence[Change]) -> None:
@@ -89,11 +96,17 @@ def _write(
     stratum: str | None,
 ) -> None:
     connection, ids, is_drawn = session.connection(), listed(session, item_ids), mark == Mark.DRAWN
-    connection.execute(delete(PASSED_OVER).where(PASSED_OVER.c.item_id.in_(ids)))
     if mark is not None:
         own = {"sampling_probability": sampling_probability if is_drawn else None}
         changed = update(ITEM).where(ITEM.c.id.in_(ids))
         connection.execute(changed.values(mark=mark, stratum=stratum, **own))
-    if sampling_probability is not None and not is_drawn:
-        rows = select(ITEM.c.id, literal(sampling_probability)).where(ITEM.c.id.in_(ids))
-        connection.execute(insert(PASSED_OVER).from_select(["item_id", "chance"], rows))
+    if sampling_probability is None or is_drawn:
+        connection.execute(delete(PASSED_OVER).where(PASSED_OVER.c.item_id.in_(ids)))
+        return
+    # With `IN`, SQLite would first sort the ids into a table of their own.
+    (item_id,) = ids.subquery().c
+    rows = select(ITEM.c.id, literal(sampling_probability)).where(ITEM.c.id == item_id)
+    add = insert_into(PASSED_OVER, connection.dialect.name).from_select(["item_id", "chance"], rows)
+    connection.execute(
+        add.on_conflict_do_update(index_elements=["item_id"], set_={"chance": add.excluded.chance})
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Select, delete, exists, func, select, union_all
+from sqlalchemy import Select, Text, cast, delete, exists, func, select, union_all
 from sqlmodel import Session
 
 from workbench.domain.sample import Draw, Method, SampleDesign
@@ -41,14 +41,16 @@ def pool_frame(session: Session, study_id: int) -> "pd.DataFrame":
 
     # Most items of a large pool are undrawn, and the index has all that is needed of those.
     keys = select(ITEM.c.id, ITEM.c.shuffle_key)
-    undrawn = frame(session, keys.where(*marked(study_id, Mark.UNDRAWN))).assign(mark=Mark.UNDRAWN)
+    undrawn = _whole_numbers(session, keys.where(*marked(study_id, Mark.UNDRAWN)))
     whole = keys.add_columns(*ITEM.c["mark", "sampling_probability", "stratum"])
     others = whole.where(*in_study(study_id), ITEM.c.mark.in_([Mark.OUTSIDE, Mark.DRAWN]))
-    pool = pd.concat([undrawn, frame(session, others)])
     types: dict[str, type] = dict.fromkeys(("id", "shuffle_key", "mark"), int)
     types |= {"sampling_probability": float, "stratum": object}
-    pool = pool.astype(types).set_index("id").sort_values("shuffle_key")
-    passed_over = select(PASSED_OVER).where(PASSED_OVER.c.item_id.in_(_ids_in(study_id)))
+    parts = undrawn.assign(mark=Mark.UNDRAWN.value), frame(session, others).astype(types)
+    pool = pd.concat(parts).set_index("id").sort_values("shuffle_key")
+    # A range needs no look at the items, and any other study's rows in it match none of these.
+    ends = (int(pool.index.min()), int(pool.index.max())) if len(pool) else (0, 0)
+    passed_over = select(PASSED_OVER).where(PASSED_OVER.c.item_id.between(*ends))
     chances = frame(session, passed_over).astype({"item_id": int, "chance": float})
     return pool.assign(
         in_sample=pool["mark"] == Mark.DRAWN,
@@ -56,6 +58,18 @@ def pool_frame(session: Session, study_id: int) -> "pd.DataFrame":
             chances.set_index("item_id")["chance"]
         ),
     )
+
+
+def _whole_numbers(session: Session, query: Select[int, int]) -> "pd.DataFrame":
+    """`frame` without a Python object for each row: a column comes as one text."""
+    import numpy as np
+    import pandas as pd
+
+    columns = query.selected_columns
+    joined = (func.aggregate_strings(cast(column, Text), ",") for column in columns)
+    texts = session.connection().execute(query.with_only_columns(*joined)).one()
+    numbers = (np.fromstring(text or "", np.int64, sep=",") for text in texts)
+    return pd.DataFrame(dict(zip(columns.keys(), numbers, strict=True)))
 
 
 def plain_values(session: Session, study_id: int, role: str) -> dict[int, str]:
