@@ -7,7 +7,7 @@ import pytest
 from tests.support.datasets import load_dataset
 from tests.support.planted_bias import judged_from, pairs, single_outputs, yes_no
 from tests.support.studies import BETTER, GROUNDED, HELPFUL, add_labels, add_verdicts, make_study
-from workbench.analysis.bias.checks import check_bias
+from workbench.analysis.bias.checks import check_bias, lengths_of
 from workbench.analysis.bias.finding import BiasCheck, Unchecked
 from workbench.analysis.judge_report import JudgeReport
 from workbench.domain.item import Item
@@ -20,7 +20,7 @@ from workbench.workflows.evidence import load_evidence
 from workbench.workflows.reporting import load_judge_reports
 
 LONG = np.arange(80) % 2 == 1
-LENGTHS = {n: (500 if long else 20, 0) for n, long in enumerate(LONG)}
+LENGTHS = lengths_of({n: (500 if long else 20, 0) for n, long in enumerate(LONG)})
 
 
 def stored_report(access, judge):
@@ -150,7 +150,9 @@ def test_a_bias_on_length_is_not_taken_for_self_preference(pairwise):
         )
         systems = {"system_a": first, "system_b": second} if pairwise else {"system": first}
         judged = judged_from(BETTER if pairwise else GROUNDED, human, {"label": said}, **systems)
-        lengths = {key: (int(300 * np.exp(each)), 300) for key, each in enumerate(log_length)}
+        lengths = lengths_of(
+            {key: (int(300 * np.exp(each)), 300) for key, each in enumerate(log_length)}
+        )
         findings = check_bias(judged, lengths, Provenance()).findings
         assert findings["self_preference"].effect.value is not None
         found.update(check for check, finding in findings.items() if finding.found)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tests.support.studies import BETTER, GROUNDED
-from workbench.analysis.bias.checks import check_bias
+from workbench.analysis.bias.checks import check_bias, lengths_of
 from workbench.analysis.evidence import gather_evidence, with_judge
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.provenance import Provenance
@@ -42,7 +42,7 @@ def single_outputs(rng, n, *, length=0.0, own=0.0, truly_better=0.0, noisy_peopl
         {"label": yes_no(judge > -0.3)},
         system=np.where(is_own, "own-model", "other"),
     )
-    lengths = {key: (100 + 400 * int(long), 0) for key, long in enumerate(longer)}
+    lengths = lengths_of({key: (100 + 400 * int(long), 0) for key, long in enumerate(longer)})
     return check_bias(judged, lengths, Provenance())
 
 
@@ -63,7 +63,7 @@ def pairs(rng, n, *, first=0.0, length=0.0, own=0.0, truly_better=0.0):
         system_a=np.where(a_own > 0, "own-model", "other"),
         system_b=np.where(a_own > 0, "other", "own-model"),
     )
-    lengths = {key: (200 + 100 * int(way), 200) for key, way in enumerate(a_longer)}
+    lengths = lengths_of({key: (200 + 100 * int(way), 200) for key, way in enumerate(a_longer)})
     return check_bias(judged, lengths, Provenance())
 
 

@@ -56,9 +56,9 @@ class Agreement:
 
 def agreement(judged: Judged) -> Agreement:
     criterion, items = judged.criterion, judged.items
-    settled, has_label = items["human_label"].notna().to_numpy(), items["judge_label"].notna()
-    usable = (has_label if has_label.any() else items["status"].eq(Status.OK)).to_numpy(bool)
-    statuses = Counter(items["status"][settled & ~usable].tolist())
+    settled, has_label = (~items[f"{side}_label"].array.isna() for side in ("human", "judge"))
+    usable = has_label if has_label.any() else items["status"].eq(Status.OK).to_numpy(bool)
+    statuses = Counter(items["status"].array[settled & ~usable].tolist())
     return Agreement(
         n=int((settled & usable).sum()),
         missing=statuses.total(),

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.analysis.evidence import Judged, sampling
+from workbench.analysis.evidence import Judged, Sampling, narrowed, sampling
 from workbench.analysis.remembering import remembered
 from workbench.domain.answer import Basis
 from workbench.domain.estimate import Estimate, Undefined
 from workbench.domain.rubric import Kind
 from workbench.stats.calibration import Brier, Step, brier, reliability_curve
-from workbench.stats.design import Ints
+from workbench.stats.design import Floats, Ints
 from workbench.stats.proportion import proportion
 from workbench.stats.ranks import auroc, rank_correlation
 
@@ -52,6 +53,15 @@ class Calibration:
         return self.brier is not None and self.brier.p_value <= _SIGNIFICANT
 
 
+class _Forecasts(NamedTuple):
+    """The judge's value and people's outcome: pass or fail, or for a pair A or B."""
+
+    ids: pd.Index
+    values: Floats
+    outcomes: NDArray[np.bool_]
+    design: Sampling
+
+
 def bands(judged: Judged, edges: Sequence[float] = DEFAULT_EDGES) -> list[Band] | None:
     """None unless the judge gives probabilities, and the criterion has an outcome to predict."""
     if judged.basis is not Basis.PROBABILITY or not has_outcome(judged):
@@ -64,8 +74,7 @@ def bands(judged: Judged, edges: Sequence[float] = DEFAULT_EDGES) -> list[Band] 
 def items_in_band(judged: Judged, edges: Sequence[float], band: int) -> list[int]:
     """The judge's most surprising mistakes come first."""
     rows = _forecasts(judged)
-    rows = rows[_band_of(rows, edges) == band]
-    surprise = (rows["value"] - rows["outcome"]).abs()
+    surprise = pd.Series(abs(rows.values - rows.outcomes), rows.ids)[_band_of(rows, edges) == band]
     return surprise.sort_values(ascending=False, kind="stable").index.tolist()
 
 
@@ -74,11 +83,11 @@ def calibration(judged: Judged) -> Calibration | None:
     if judged.basis is None or judged.basis is Basis.LABEL:
         return None
     rows, correlation = _forecasts(judged), _rank_correlation(judged)
-    n = len(rows) or (correlation.n if correlation else 0)
+    n = len(rows.ids) or (correlation.n if correlation else 0)
     if not n:
         return None
-    forecasts, design = (rows["value"].to_numpy(), rows["outcome"].to_numpy()), sampling(rows)
-    area = auroc(*forecasts, **design) if len(rows) else None
+    forecasts, design = (rows.values, rows.outcomes), rows.design
+    area = auroc(*forecasts, **design) if len(rows.ids) else None
     error = brier(*forecasts, **design) if area and judged.basis is Basis.PROBABILITY else None
     return Calibration(
         basis=judged.basis,
@@ -96,24 +105,24 @@ def has_outcome(judged: Judged) -> bool:
 
 
 @remembered
-def _forecasts(judged: Judged) -> pd.DataFrame:
-    """The judge's `value` and people's `outcome`: pass or fail, or for a pair A or B."""
+def _forecasts(judged: Judged) -> _Forecasts:
     items = judged.items
     if judged.criterion.kind is Kind.PAIRWISE:
-        value, outcome = items["probability"], items["human_label"].map({"a": True, "b": False})
+        value, outcome = items["probability"], items["human_label"].map({"a": 1, "b": 0})
     else:
         value, outcome = items["pass_value"], items["human_passed"]
-    rows = items[["weight", "cluster"]].assign(value=value, outcome=outcome).dropna()
-    return rows.astype({"outcome": bool})
+    values, outcomes = (each.to_numpy(float, na_value=np.nan) for each in (value, outcome))
+    rows = ~np.isnan(values) & ~np.isnan(outcomes)
+    return _Forecasts(items.index[rows], values[rows], outcomes[rows] == 1, sampling(items, rows))
 
 
-def _band_of(rows: pd.DataFrame, edges: Sequence[float]) -> Ints:
-    return np.searchsorted(edges[1:-1], rows["value"].to_numpy(), side="right")
+def _band_of(rows: _Forecasts, edges: Sequence[float]) -> Ints:
+    return np.searchsorted(edges[1:-1], rows.values, side="right")
 
 
-def _band(low: float, high: float, rows: pd.DataFrame, inside: NDArray[np.bool_]) -> Band:
-    values, outcomes = (rows[name].to_numpy()[inside] for name in ("value", "outcome"))
-    design = sampling(rows, inside)
+def _band(low: float, high: float, rows: _Forecasts, inside: NDArray[np.bool_]) -> Band:
+    values, outcomes = rows.values[inside], rows.outcomes[inside]
+    design = narrowed(rows.design, inside)
     share = proportion(outcomes, if_empty=Undefined.EMPTY_BAND, **design)
     mean = float(np.average(values, weights=design["weights"])) if len(values) else None
     return Band(low, high, len(values), int(outcomes.sum()), share, mean)

@@ -1,5 +1,6 @@
 """The ways in which the evidence is weaker than it looks."""
 
+from collections import Counter
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -77,9 +78,13 @@ def evidence_caveats(evidence: Evidence, people: People) -> list[Caveat]:
 
 def judge_caveats(judged: Judged, versions_tried: int) -> list[Caveat]:
     """`versions_tried` counts the versions of this judge that have answered the criterion."""
-    models = judged.verdicts.loc[judged.verdicts["status"] == Status.OK, "model"].nunique()
+    verdicts = judged.verdicts
+    is_usable = verdicts["status"].array == Status.OK.value
+    models = len(verdicts["model"].array[is_usable].dropna().unique())
     missing, labelled = sum(missing_verdicts(judged).values()), int(judged.items["labelled"].sum())
-    both = judged.verdicts[["label", "probability"]].dropna().to_numpy().tolist()
+    labels, chances = verdicts["label"].array, verdicts["probability"].array
+    has_both = ~labels.isna() & ~chances.isna()
+    both = zip(labels[has_both].tolist(), chances[has_both].tolist(), strict=True)
     found = [
         Caveat(Weakness.CONTRADICTIONS, contradictions_on(judged.criterion, both), serious=True),
         Caveat(Weakness.TUNED, versions_tried * (versions_tried > 1), serious=True),
@@ -91,5 +96,6 @@ def judge_caveats(judged: Judged, versions_tried: int) -> list[Caveat]:
 
 def missing_verdicts(judged: Judged) -> dict[str, int]:
     """The labelled items that have no usable verdict, by status."""
-    statuses = judged.items.loc[judged.items["labelled"], "status"]
-    return {str(s): n for s, n in statuses[statuses != Status.OK].value_counts().items()}
+    statuses = judged.items["status"].array
+    is_missing = judged.items["labelled"].to_numpy() & (statuses != Status.OK.value)
+    return dict(Counter(statuses[is_missing].tolist()).most_common())

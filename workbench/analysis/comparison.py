@@ -125,7 +125,7 @@ def _entrant(
     if choice := report.recommended_at(limits):
         values, policy = judged.items["pass_value"].reindex(certifying), choice.policy
         zones = zone_members(values, policy.accept.threshold, policy.reject.threshold)
-        decided = ~zones[Zone.REVIEW].to_numpy()
+        decided = ~zones[Zone.REVIEW]
     is_shared = judged.items.index.isin(shared)
     area = pass_ranking(judged.items, is_shared)
     if not matched.n:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypedDict
 
@@ -30,6 +31,7 @@ Rows = NDArray[np.bool_] | Ints | slice
 
 _ALL = slice(None)
 _FEW_MOVED = 0.05
+_STATUSES = {status.value: status for status in Status}
 _ITEM_DEFAULTS: dict[str, Any] = {"weight": 1.0, "held_out": False} | dict.fromkeys(
     ("group", "stratum", "system", "system_a", "system_b")
 )
@@ -66,11 +68,11 @@ class Evidence:
     hidden: int = 0
     """The held-out items that `open_part` took away."""
 
-    @property
+    @cached_property
     def held_out(self) -> int:
         return int(self.items["held_out"].sum())
 
-    @property
+    @cached_property
     def corrected(self) -> list[int]:
         """The items whose final label a lead gave with a verdict in view."""
         return self.labels.loc[self.labels["source"].eq(CORRECTION), "item_id"].tolist()
@@ -84,7 +86,7 @@ class Evidence:
         labels = self.labels[self.labels["item_id"].isin(items.index)]
         return replace(self, items=items, labels=labels, draws=(), hidden=self.held_out)
 
-    @property
+    @cached_property
     def is_weighted(self) -> bool:
         return self.items["weight"].nunique() > 1
 
@@ -138,6 +140,10 @@ def sampling(items: pd.DataFrame, rows: Rows = _ALL) -> Sampling:
     return Sampling(
         weights=items["weight"].to_numpy()[rows], groups=items["cluster"].to_numpy()[rows]
     )
+
+
+def narrowed(design: Sampling, rows: Rows) -> Sampling:
+    return Sampling(weights=design["weights"][rows], groups=design["groups"][rows])
 
 
 def clusters(groups: pd.Series) -> Ints:
@@ -205,13 +211,15 @@ def with_judge(
 
 def answers_on(evidence: Evidence, judge: JudgeVersion, verdicts: pd.DataFrame) -> Answers:
     verdicts = _with_defaults(verdicts, _VERDICT_DEFAULTS)
-    verdicts = verdicts[verdicts["item_id"].isin(evidence.items.index)]
+    verdicts = verdicts[verdicts["item_id"].isin(evidence.items.index).to_numpy()]
     if fit := fit_in(judge.definition, evidence.criterion.name):
         # Their values may come from a model that saw their prompt's labels.
         verdicts = verdicts[~verdicts["item_id"].isin(regrouped(fit, evidence.items))]
     answers, basis = judge_answers(verdicts, evidence.criterion)
     answers = answers.reindex(evidence.items.index)
-    return Answers(basis, answers.assign(status=answers["status"].fillna(NO_VERDICT)), verdicts)
+    if answers["status"].hasnans:
+        answers["status"] = answers["status"].fillna(NO_VERDICT)
+    return Answers(basis, answers, verdicts)
 
 
 def judge_answers(
@@ -235,7 +243,7 @@ def judge_answers(
         "pass_value": np.array([basis and pass_value(a, criterion, basis) for a in answers], float),
     }
     by_item = {name: column.take(places) for name, column in columns.items()}
-    return pd.DataFrame(by_item, index=pd.Index(ids, name="item_id")), basis
+    return pd.DataFrame(by_item, index=ids.rename("item_id"), copy=False), basis
 
 
 def _held_to(drawn: Drawn, verdicts: pd.DataFrame, criterion: Criterion) -> Drawn:
@@ -245,24 +253,44 @@ def _held_to(drawn: Drawn, verdicts: pd.DataFrame, criterion: Criterion) -> Draw
     return replace(drawn, is_outdated=drawn.is_outdated or moved.sum() > _FEW_MOVED * len(moved))
 
 
-def _combined(verdicts: pd.DataFrame, criterion: Criterion) -> tuple[list[Any], Ints, list[Answer]]:
+def _combined(verdicts: pd.DataFrame, criterion: Criterion) -> tuple[pd.Index, Ints, list[Answer]]:
     """The items, the place of each one's answer, and the answers. Like verdicts share one."""
-    statuses = {status.value: status for status in Status}
-    rows = zip(*(_or_none(verdicts[name]) for name in ("order", *Answer._fields)), strict=True)
-    by_item: dict[Any, tuple[tuple[Any, ...], ...]] = {}
-    for item_id, row in zip(verdicts["item_id"].tolist(), rows, strict=True):
-        by_item[item_id] = (*by_item.get(item_id, ()), row)
-    distinct: dict[tuple[tuple[Any, ...], ...], int] = {}
-    places = [distinct.setdefault(said, len(distinct)) for said in by_item.values()]
-    answers = [
-        combine([(row[0], Answer(statuses[row[1]], *row[2:])) for row in said], criterion)
-        for said in distinct
+    kinds, said = _distinct_verdicts(verdicts)
+    item, ids = pd.factorize(verdicts["item_id"])
+    if len(ids) == len(item):
+        return ids, kinds, [combine([each], criterion) for each in said]
+    by_item: list[tuple[int, ...]] = [()] * len(ids)
+    for place, kind in zip(item.tolist(), kinds.tolist(), strict=True):
+        by_item[place] += (kind,)
+    distinct: dict[tuple[int, ...], int] = {}
+    places = [distinct.setdefault(each, len(distinct)) for each in by_item]
+    answers = [combine([said[kind] for kind in each], criterion) for each in distinct]
+    return ids, np.array(places, dtype=np.intp), answers
+
+
+def _distinct_verdicts(verdicts: pd.DataFrame) -> tuple[Ints, list[tuple[str, Answer]]]:
+    """Where each verdict is among the different ones, and each of those with its order."""
+    columns = [pd.factorize(verdicts[name].array) for name in ("order", *Answer._fields)]
+    kinds = np.zeros(len(verdicts), dtype=np.intp)
+    for places, values in columns:
+        if len(values):
+            kinds = pd.factorize(kinds * (len(values) + 1) + places + 1)[0]
+    examples = np.empty(kinds.max(initial=-1) + 1, dtype=np.intp)
+    examples[kinds] = np.arange(len(kinds))
+    cells = (
+        np.array([*values.tolist(), None], dtype=object)[places[examples]].tolist()
+        for places, values in columns
+    )
+    return kinds, [
+        (order, Answer(_STATUSES[status], *rest))
+        for order, status, *rest in zip(*cells, strict=True)
     ]
-    return list(by_item), np.array(places, dtype=np.intp), answers
 
 
 def _without_half_judged_pairs(verdicts: pd.DataFrame) -> pd.DataFrame:
     """A judge that sees most pairs in both orders has not yet answered one that it saw once."""
+    if verdicts["item_id"].is_unique:
+        return verdicts
     items = verdicts["item_id"].to_numpy()
     ab, ba = (set(items[verdicts["order"].eq(order).to_numpy(bool)]) for order in ("ab", "ba"))
     once = ab ^ ba
@@ -281,10 +309,6 @@ def _commonest_basis(
     return max((basis for basis in Basis if counts[basis]), key=counts.__getitem__, default=None)
 
 
-def _or_none(column: pd.Series) -> list[Any]:
-    places, values = pd.factorize(column.array)
-    return np.array([*values.tolist(), None], dtype=object)[places].tolist()
-
-
 def _with_defaults(frame: pd.DataFrame, defaults: dict[str, Any]) -> pd.DataFrame:
-    return frame.assign(**{name: value for name, value in defaults.items() if name not in frame})
+    lacking = {name: value for name, value in defaults.items() if name not in frame}
+    return frame.assign(**lacking) if lacking else frame

@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.analysis.abstention import Abstention, abstention
 from workbench.analysis.agreement import Agreement, agreement
 from workbench.analysis.alt_test import AltTest, alt_test
-from workbench.analysis.bias.checks import Bias, Lengths, check_bias
+from workbench.analysis.bias.checks import NO_LENGTHS, Bias, Lengths, check_bias
 from workbench.analysis.calibration import DEFAULT_EDGES, Band, Calibration, bands, calibration
 from workbench.analysis.caveats import Caveat, judge_caveats
 from workbench.analysis.evidence import Judged
@@ -43,7 +43,7 @@ class JudgeReport:
     edges: Sequence[float] = DEFAULT_EDGES
     slicings: Mapping[str, pd.Series] = field(default_factory=dict)
     """The result of `slice_names` for each column to slice by."""
-    lengths: Lengths = field(default_factory=dict)
+    lengths: Lengths = field(default_factory=NO_LENGTHS.copy)
     inputs: Sequence[Judged] = ()
     """What a fitted judge learnt from."""
 

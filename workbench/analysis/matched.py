@@ -1,15 +1,14 @@
 """The items on which a judge can be held to the consensus."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.analysis.consensus import codes
-from workbench.analysis.evidence import Judged, Rows, Sampling, sampling
+from workbench.analysis.evidence import Judged, Rows, Sampling, narrowed, sampling
 from workbench.analysis.remembering import remembered
 from workbench.domain.estimate import Estimate
 from workbench.stats.design import Ints
@@ -30,6 +29,7 @@ class Matched:
     """Their positions `among` the judge's items."""
     human: Ints
     judge: Ints
+    design: Sampling
 
     @property
     def n(self) -> int:
@@ -43,19 +43,15 @@ class Matched:
     def agrees(self) -> NDArray[np.bool_]:
         return self.human == self.judge
 
-    @cached_property
-    def design(self) -> Sampling:
-        return sampling(self.among, self.rows)
-
     def column(self, name: str) -> NDArray[Any]:
         return self.among[name].to_numpy()[self.rows]
 
-    def where(self, keep: Rows) -> Self:
-        return replace(self, rows=self.rows[keep], human=self.human[keep], judge=self.judge[keep])
+    def where(self, keep: Rows) -> "Matched":
+        own = self.rows[keep], self.human[keep], self.judge[keep]
+        return Matched(self.labels, self.among, *own, narrowed(self.design, keep))
 
     def accuracy_where(self, keep: NDArray[np.bool_], if_empty: str) -> Estimate:
-        weights, groups = self.design["weights"][keep], self.design["groups"][keep]
-        return proportion(self.agrees[keep], weights=weights, groups=groups, if_empty=if_empty)
+        return proportion(self.agrees[keep], **narrowed(self.design, keep), if_empty=if_empty)
 
 
 @remembered
@@ -70,9 +66,10 @@ def match(judged: Judged, on_passing: bool, /) -> Matched:
     )
     rows = np.flatnonzero((human >= 0) & (judge >= 0))
     labels = PASS_FAIL if on_passing else criterion.labels
-    return Matched(labels, items, rows, human[rows], judge[rows])
+    return Matched(labels, items, rows, human[rows], judge[rows], sampling(items, rows))
 
 
+@remembered
 def only_passes_or_fails(judged: Judged) -> bool:
     """Whether the judge says what passes without naming a label, as P(pass) on a scale does."""
     items = judged.items

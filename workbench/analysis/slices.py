@@ -45,7 +45,8 @@ def slice_names(column: pd.Series) -> pd.Series:
     Many different numbers become ranges, and other values past the commonest few are pooled.
     """
     names = _names(column)
-    numbers = pd.to_numeric(names, errors="coerce")
+    places, distinct = pd.factorize(names)
+    numbers = pd.Series(pd.to_numeric(distinct, errors="coerce").take(places), names.index)
     if np.isfinite(numbers).eq(names != EMPTY).all() and numbers.nunique() > FEW_VALUES:
         ranges = numbers.groupby(
             pd.qcut(numbers, _RANGES, labels=False, duplicates="drop").to_numpy()
@@ -55,6 +56,8 @@ def slice_names(column: pd.Series) -> pd.Series:
     counts = names.value_counts()
     if len(counts) > MAX_SLICES:
         names = names.where(names.isin(counts.index[: MAX_SLICES - 1]), OTHERS)
+    if names.index.is_unique:
+        return names
     return names[~pd.MultiIndex.from_arrays([names.index, names]).duplicated()]
 
 

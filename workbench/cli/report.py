@@ -1,7 +1,6 @@
 """The report command."""
 
 import gc
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,6 +64,8 @@ def report(
     ] = None,
 ) -> None:
     """Say how far people agree, how far each judge agrees with them, and what it may decide."""
+    import pydantic_core
+
     from workbench.analysis.calibration import DEFAULT_EDGES
     from workbench.cli.report_text import print_blocks, report_blocks
     from workbench.presentation.calibration import read_edges
@@ -92,6 +93,8 @@ def report(
     if html:
         say(f"Wrote {html}.")
     if as_json:
-        show(json.dumps(fields, indent=2, allow_nan=False))
+        show(
+            pydantic_core.to_json(fields, indent=2, ensure_ascii=True, inf_nan_mode="null").decode()
+        )
     else:
         print_blocks(blocks)

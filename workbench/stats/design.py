@@ -16,6 +16,7 @@ Z = 1.959963984540054
 """The normal quantile for a 95% interval."""
 DRAWS = 4_000
 _MAX_UNITS = 1_000
+_SEED = np.random.SeedSequence(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +31,16 @@ class Design:
     @classmethod
     def of(cls, n: int, weights: ArrayLike | None = None, groups: ArrayLike | None = None) -> Self:
         """`weights` are on any scale, and `groups` are any integers."""
-        scaled = np.ones(n) if weights is None or not n else np.asarray(weights, dtype=float)
-        if n and weights is not None:
-            scaled = np.ones(n) if np.ptp(scaled) == 0 else scaled / scaled.mean()
-        if groups is None:
-            return cls(scaled, None)
-        distinct, codes = distinct_rows(np.asarray(groups)[:, None])
-        return cls(scaled, codes if len(distinct) < n else None)
+        given = np.asarray(1.0 if weights is None or not n else weights, dtype=float)
+        scaled = given / given.mean() if np.count_nonzero(given != given.flat[0]) else np.ones(n)
+        return cls(scaled, None if groups is None or not n else _numbered(np.asarray(groups)))
 
     def totals(self, values: ArrayLike) -> Floats:
         """The weighted sum of the values in each independent unit: a group, or a lone item."""
         weighted = self.weights * np.asarray(values, dtype=float)
         if self.groups is None:
             return weighted
-        return np.bincount(self.groups, weighted).astype(float)
+        return np.bincount(self.groups, weighted).astype(float, copy=False)
 
     def variance(self, influence: ArrayLike) -> float:
         """The variance of a weighted mean, from each item's deviation from it."""
@@ -54,7 +51,7 @@ class Design:
 
     def least_size(self) -> float:
         """The effective sample size if each group acted as a single item."""
-        sizes = self.totals(1.0)
+        sizes = self.weights if self.groups is None else np.bincount(self.groups, self.weights)
         return float(sizes.sum() ** 2 / (sizes @ sizes))
 
     def draw_totals(self, cells: Ints, count: int, rng: np.random.Generator) -> Floats:
@@ -104,9 +101,20 @@ def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return rows[order[is_new]], places
 
 
+def _numbered(groups: NDArray[Any]) -> Ints | None:
+    """Each item's place among the different groups, in their order. None if no two share one."""
+    order = groups.argsort(kind="stable")
+    ordered, places = groups[order], np.zeros(len(groups), dtype=np.intp)
+    is_new = ordered[1:] != ordered[:-1]
+    if np.count_nonzero(is_new) == len(is_new):
+        return None
+    places[order[1:]] = is_new.cumsum()
+    return places
+
+
 def seeded() -> np.random.Generator:
     """The same data always gives the same interval."""
-    return np.random.default_rng(0)
+    return np.random.Generator(np.random.PCG64(_SEED))
 
 
 def _few_groups_stretch(groups: float) -> float:

@@ -1,16 +1,18 @@
 """Reading and writing many rows at once, without building an ORM object for each."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from pydantic_core import PydanticSerializationError, to_json
 from sqlalchemy import (
     JSON,
     ColumnElement,
+    DateTime,
+    Dialect,
     Insert,
     Integer,
     Row,
@@ -31,8 +33,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
+_Converter: TypeAlias = Callable[[Any], Any]
 BATCH_SIZE = 5_000
 _ROWS_HELD = 500
+_ROWS_PACKED = 2_000
+_DENSE = 1.5
 _LARGE_CACHE_KIB = 131_072
 
 
@@ -122,17 +127,56 @@ def stream(session: Session, query: Select[*tuple[Any, ...]]) -> Iterator[Row[*t
     yield from session.connection().execute(query.execution_options(yield_per=_ROWS_HELD))
 
 
-def frame(session: Session, query: Select[*tuple[Any, ...]]) -> "pd.DataFrame":
+def frame(
+    session: Session, query: Select[*tuple[Any, ...]], types: Mapping[str, Any] | None = None
+) -> "pd.DataFrame":
+    """`types` are for the columns that may have no value from which to tell theirs."""
     import pandas as pd
 
-    connection = session.connection()
+    connection, types = session.connection(), types or {}
     with connection.execute(query) as result:
+        names, cursor = list(result.keys()), result.cursor
+        converters = {
+            name: convert
+            for name, column, (_, code, *_) in zip(
+                names, query.selected_columns, cursor.description, strict=True
+            )
+            if (convert := _converter(column, connection.dialect, code))
+        }
         # The driver's own rows are read twice as fast, and few columns need converting.
-        described, rows = result.cursor.description, result.cursor.fetchall()
-        found = pd.DataFrame.from_records(rows, columns=list(result.keys()))
-    for place, column in enumerate(query.selected_columns):
-        kind = column.type.dialect_impl(connection.dialect)
-        if rows and (convert := kind.result_processor(connection.dialect, described[place][1])):
-            values = [convert(row[place]) for row in rows]
-            found[found.columns[place]] = pd.Series(values)
-    return found
+        found = _columns(iter(partial(cursor.fetchmany, _ROWS_PACKED), []), names, converters)
+    return pd.DataFrame({n: found[n].astype(types[n]) if n in types else found[n] for n in names})
+
+
+def _converter(column: ColumnElement[Any], dialect: Dialect, code: Any) -> _Converter | None:
+    """None where the driver gives a plain text or number, just as it is wanted."""
+    convert = column.type.dialect_impl(dialect).result_processor(dialect, code)
+    return convert or ((lambda value: value) if isinstance(column.type, JSON | DateTime) else None)
+
+
+def _columns(
+    parts: Iterable[Sequence[Any]], names: list[str], converters: Mapping[str, _Converter]
+) -> "dict[str, pd.Series]":
+    """Each part is packed as it comes: holding an object for every cell is what takes the time."""
+    import pandas as pd
+    import pyarrow as pa
+
+    converted: dict[str, list[Any]] = {name: [] for name in converters}
+    tables = []
+    for rows in parts:
+        columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+        for name, values in converted.items():
+            values.extend(map(converters[name], columns.pop(name)))
+        tables.append(pa.table(columns))
+    if not tables:
+        return dict.fromkeys(names, pd.Series(dtype=object))
+    plain = pa.concat_tables(tables, promote_options="permissive").combine_chunks()
+    return {n: pd.Series(converted[n]) if n in converted else plain[n].to_pandas() for n in names}
+
+
+def span_if_dense(session: Session, ids: Select[int]) -> Select[int] | range:
+    """The range from the least to the greatest, if they fill most of it. It is quicker to read."""
+    (each,) = ids.subquery().c
+    ends = select(func.min(each), func.max(each), func.count())
+    least, greatest, count = session.connection().execute(ends).one()
+    return range(least, greatest + 1) if count and greatest - least < _DENSE * count else ids

@@ -101,12 +101,10 @@ def count_items(session: Session, study_id: int, *, sample_only: bool = False) -
     return outside + sum(inside)
 
 
-@kept
 def count_unknown_weights(session: Session, study_id: int) -> int:
     """The sample's items that were imported without a weight, where others have one."""
-    counts = select(func.count(), func.count(ITEM.c.weight)).where(*in_sample(session, study_id))
-    total, weighted = session.connection().execute(counts).one()
-    return total - weighted if weighted else 0
+    unknown = _stored_sample(session, study_id)["weight"].isna()
+    return 0 if unknown.all() else int(unknown.sum())
 
 
 def mean_weights(session: Session, study_id: int) -> tuple[float | None, float | None]:
@@ -234,12 +232,23 @@ def item_frame(session: Session, study_id: int) -> "pd.DataFrame":
 
     `weight` combines an imported weight with the study's own draws, and is 1 without either.
     """
+    items = _stored_sample(session, study_id)
+    return items.assign(weight=items.weight.fillna(1) / items.sampling_probability.fillna(1))
+
+
+@kept
+def _stored_sample(session: Session, study_id: int) -> "pd.DataFrame":
     left_out = ("study_id", "import_id", "mark", "triage_id", "extra", "content")
     short = [column for column in ITEM.c if column.name not in left_out]
-    query = select(*short).where(*in_sample(session, study_id)).order_by(ITEM.c.id)
-    items = frame(session, query).set_index("id").rename_axis("item_id")
-    items = items.astype({"weight": float, "sampling_probability": float})
-    return items.assign(weight=items.weight.fillna(1) / items.sampling_probability.fillna(1))
+    types = {"weight": float, "sampling_probability": float}
+    items = frame(session, over_sample(session, study_id, *short), types)
+    return items.set_index("id").rename_axis("item_id")
+
+
+def over_sample(session: Session, study_id: int, *columns: ColumnElement[Any]) -> _Query:
+    """By row id. In the shuffled order of the sample's index, each row would be on another page."""
+    sample = select(ITEM.c.id).where(*in_sample(session, study_id)).correlate(None)
+    return select(*columns).where(ITEM.c.id.in_(sample)).order_by(ITEM.c.id)
 
 
 def metadata_values(
@@ -254,13 +263,19 @@ def metadata_of(
     session: Session, *conditions: ColumnElement[bool]
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """`with_metadata` for many items, by row id. Those whose metadata is the same share it."""
-    is_amended = ITEM.c.id.in_(select(AMENDMENT.c.item_id))
-    query = select(ITEM.c.id, ITEM.c.extra).where(is_amended, *conditions)
-    amended = {row.id: metadata for row, metadata in with_metadata(session, query)}
-    decode = lru_cache(_ITEMS_HELD)(json.loads)
+    amended, decode = amended_metadata(session, *conditions), lru_cache(_ITEMS_HELD)(json.loads)
     stored = select(ITEM.c.id, cast(ITEM.c.extra, Text)).where(*conditions)
     for row_id, text in stream(session, stored):
         yield row_id, amended.get(row_id) or decode(text)
+
+
+def amended_metadata(
+    session: Session, *conditions: ColumnElement[bool]
+) -> dict[int, dict[str, Any]]:
+    """All the metadata of those items to which a later import added something, by row id."""
+    is_amended = ITEM.c.id.in_(select(AMENDMENT.c.item_id))
+    query = select(ITEM.c.id, ITEM.c.extra).where(is_amended, *conditions)
+    return {row.id: metadata for row, metadata in with_metadata(session, query)}
 
 
 def metadata_columns(session: Session, study_id: int) -> list[str]:

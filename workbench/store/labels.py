@@ -110,7 +110,7 @@ def _current(
         query = query.where(LABEL.c.item_id.in_(by_item.having(*split).correlate(None)))
     texts = dict.fromkeys(("annotator", "label", "source", "note"), "str")
     types: dict[str, Any] = {"id": int, "item_id": int, "final": bool, "blind": object, **texts}
-    return frame(session, query).astype(types).set_index("id").sort_index()
+    return frame(session, query, types).set_index("id").sort_index()
 
 
 def label_history(

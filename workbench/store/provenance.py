@@ -1,16 +1,23 @@
 """Queries for the bias checks."""
 
+import json
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast
 from sqlmodel import Session
 
 from workbench.domain.item import as_text
 from workbench.domain.provenance import Provenance
-from workbench.store.bulk import stream
-from workbench.store.items import ITEM, in_sample
+from workbench.store.bulk import batches, stream
+from workbench.store.items import ITEM, over_sample
 from workbench.store.keeping import kept
 from workbench.store.tables.policies import ProvenanceRow
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DECODED_AT_ONCE = 200
 
 
 def get_provenance(session: Session, study_id: int, judge: str) -> Provenance:
@@ -23,16 +30,21 @@ def set_provenance(session: Session, study_id: int, judge: str, provenance: Prov
 
 
 @kept
-def output_lengths(session: Session, study_id: int) -> dict[int, tuple[int, int]]:
-    """By row id, the characters in each sample item's output and 0, or in its two outputs."""
-    query = select(ITEM.c.id, ITEM.c.content).where(*in_sample(session, study_id))
-    return {
-        row_id: (
-            _length(content.get("output", content.get("output_a"))),
-            _length(content.get("output_b")),
-        )
-        for row_id, content in stream(session, query)
-    }
+def output_lengths(session: Session, study_id: int) -> "pd.DataFrame":
+    """By row id, the characters in each sample item's outputs `a` and `b`. A lone one is `a`."""
+    import pandas as pd
+
+    query = over_sample(session, study_id, ITEM.c.id, cast(ITEM.c.content, Text))
+    ids: list[int] = []
+    first: list[int] = []
+    second: list[int] = []
+    for rows in batches(stream(session, query), _DECODED_AT_ONCE):
+        row_ids, texts = zip(*rows, strict=True)
+        contents = json.loads(f"[{','.join(texts)}]")
+        ids += row_ids
+        first += (_length(each.get("output", each.get("output_a", ""))) for each in contents)
+        second += (_length(each.get("output_b", "")) for each in contents)
+    return pd.DataFrame({"a": first, "b": second}, ids, dtype=float)
 
 
 def _length(output: object) -> int:

@@ -65,11 +65,13 @@ def current_cutoff(session: Session, study_id: int) -> int | None:
     return session.scalar(select(_SEAL.c.cutoff).where(*_in_place(study_id)))
 
 
+@kept
 def times_opened(session: Session, study_id: int) -> int:
     opened = select(func.count(_SEAL.c.opened_at)).where(_SEAL.c.study_id == study_id)
     return session.scalar(opened) or 0
 
 
+@kept
 def judges_under_seal(session: Session, study_id: int) -> set[int]:
     """The ids of the judge versions that were made while the present seal was in place."""
     query = select(_JUDGE.c.id).join(_SEAL, _SEAL.c.study_id == _JUDGE.c.study_id)

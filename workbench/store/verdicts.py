@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Row, Select, func
+from sqlalchemy import Row, Select, exists, func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from workbench.domain.judge import JudgeVersion, default_versions
 from workbench.domain.rubric import Criterion
 from workbench.domain.verdict import Status, Verdict
-from workbench.store.bulk import BATCH_SIZE, any_row, batches, frame, insert_new, table_of
+from workbench.store.bulk import BATCH_SIZE, batches, frame, insert_new, table_of
 from workbench.store.items import ITEM, UNDONE
 from workbench.store.judge_criteria import covered_by_judge
 from workbench.store.keeping import kept
@@ -27,27 +27,32 @@ if TYPE_CHECKING:
 _CRITERION = table_of(CriterionRow)
 _USABLE = VERDICT.c.status == Status.OK.value
 _ANSWER = ("label", "probability", "level", "score", "rationale", "repeat", "model", "details")
+_NUMBERS = ("probability", "level", "score")
+_IN_FRAME = select_columns(
+    *VERDICT.c["item_id", "order", "repeat", "status", "label", "model", *_NUMBERS]
+)
+_BY_JUDGE = exists().where(VERDICT.c.judge_id == STORED_JUDGE.c.id)
 
 
 def all_judges(session: Session, study_id: int) -> list[JudgeVersion]:
     """Every version of every judge, oldest first. One that was gone back to counts as made then."""
-    query = select(JudgeRow, VersionRow).join(VersionRow)
+    query = select(JudgeRow, VersionRow, _BY_JUDGE.where(_USABLE)).join(VersionRow)
     query = query.where(JudgeRow.study_id == study_id, stands(STORED_JUDGE))
     rows = session.exec(query.order_by(col(JudgeRow.id))).all()
     covers = covered_by_judge(session, study_id)
     # Where imported versions are themselves called 1 or 2, a number must mean that name alone.
-    self_numbered = {r.name for r, _ in rows if r.definition is None and r.version.isdecimal()}
+    self_numbered = {r.name for r, *_ in rows if r.definition is None and r.version.isdecimal()}
     by_name: dict[str, list[JudgeVersion]] = {}
-    for row, known_as in sorted(rows, key=lambda pair: pair[1].place):
+    for row, known_as, has_answered in sorted(rows, key=lambda each: each[1].place):
         judge = replace(
             _judge(row),
-            has_answered=any_row(session, VERDICT.c.judge_id == row.id, _USABLE),
+            has_answered=has_answered,
             covers=covers.get(row.id, {}),
             number=None if row.name in self_numbered else known_as.number,
             note=known_as.note,
         )
         by_name.setdefault(row.name, []).append(judge)
-    return [by_name[row.name].pop(0) for row, _ in rows]
+    return [by_name[row.name].pop(0) for row, *_ in rows]
 
 
 @kept
@@ -56,11 +61,14 @@ def judges_on(session: Session, study_id: int, criterion_id: int) -> list[JudgeV
 
     A judge that has only failed on it is there too, in its newest version.
     """
-    on_it = VERDICT.c.criterion_id == criterion_id
+    on_it = _BY_JUDGE.where(VERDICT.c.criterion_id == criterion_id)
+    query = select_columns(STORED_JUDGE.c.id, on_it.where(_USABLE))
+    query = query.where(STORED_JUDGE.c.study_id == study_id, on_it)
+    has_answered = dict(session.connection().execute(query).all())
     tried = [
-        replace(judge, has_answered=any_row(session, own, on_it, _USABLE))
+        replace(judge, has_answered=has_answered[judge.id])
         for judge in all_judges(session, study_id)
-        if any_row(session, own := VERDICT.c.judge_id == judge.id, on_it)
+        if judge.id in has_answered
     ]
     defaults = default_versions(tried)
     return [judge for judge in tried if judge.has_answered or defaults[judge.name] == judge]
@@ -103,20 +111,18 @@ def add_verdicts(
 
 
 def verdict_frame(
-    session: Session, judge_id: int, criterion_id: int, among: Select[int] | None = None
+    session: Session, judge_id: int, criterion_id: int, among: Select[int] | range | None = None
 ) -> "pd.DataFrame":
     """One row a verdict, without rationale or details. `order` is empty where there is none.
 
     `among` selects the row ids of the only items that are wanted.
     """
-    numbers = ("probability", "level", "score")
-    columns = VERDICT.c["item_id", "order", "repeat", "status", "label", "model", *numbers]
-    query = select_columns(*columns).where(
-        VERDICT.c.judge_id == judge_id, VERDICT.c.criterion_id == criterion_id
-    )
-    if among is not None:
+    query = _IN_FRAME.where(VERDICT.c.judge_id == judge_id, VERDICT.c.criterion_id == criterion_id)
+    if isinstance(among, range):
+        query = query.where(VERDICT.c.item_id.between(among[0], among[-1]))
+    elif among is not None:
         query = query.where(VERDICT.c.item_id.in_(among))
-    return frame(session, query).astype({"item_id": int, **dict.fromkeys(numbers, float)})
+    return frame(session, query, {"item_id": int, **dict.fromkeys(_NUMBERS, float)})
 
 
 def verdicts_on(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import pandas as pd
+from sqlalchemy import Select
 from sqlmodel import Session
 
 from workbench.analysis.drawn import sample_labels
@@ -17,6 +18,7 @@ from workbench.domain.judge import JudgeVersion, default_versions, pick_judge
 from workbench.domain.rubric import Criterion, pick_criterion
 from workbench.domain.study import Study
 from workbench.store import confirmations, criteria, exclusions, items, labels, systems, verdicts
+from workbench.store.bulk import span_if_dense
 from workbench.store.keeping import kept, recall
 from workbench.store.samples import asked_of_people
 from workbench.store.verdicts import judges_on
@@ -126,8 +128,13 @@ def fitted_inputs(session: Session, study: Study, judged: Judged) -> list[Judged
 
 @kept
 def _verdicts_on_sample(session: Session, judge_id: int, criterion_id: int) -> pd.DataFrame:
-    asked = asked_of_people(session, criterion_id)
-    return verdicts.verdict_frame(session, judge_id, criterion_id, asked)
+    """Those on a few other items may be among them."""
+    return verdicts.verdict_frame(session, judge_id, criterion_id, _asked(session, criterion_id))
+
+
+@kept
+def _asked(session: Session, criterion_id: int) -> Select[int] | range:
+    return span_if_dense(session, asked_of_people(session, criterion_id))
 
 
 def _current(session: Session, study: Study, name: str | None) -> tuple[int, Criterion]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.analysis.bias.checks import lengths_of
 from workbench.analysis.judge_report import JudgeReport
 from workbench.analysis.records import evidence_from, judged_from
 from workbench.analysis.report import CriterionReport, Report
@@ -40,7 +41,7 @@ def report_on(rubric_file: Path, items: Rows, labels: Rows, verdicts: Rows | Non
     outside = read_outside_sample(*named_source(items, "items"))
     outputs = [item for item in outputs if item.id not in outside]
     lengths, slicings = (
-        {item.id: _lengths(item) for item in outputs},
+        lengths_of({item.id: _lengths(item) for item in outputs}),
         slicings_of(_metadata(outputs)),
     )
     parts = []

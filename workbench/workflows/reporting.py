@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from sqlmodel import Session
 
+from workbench.analysis.bias.checks import NO_LENGTHS
 from workbench.analysis.bias.least_biased import LeastBiased, least_biased
 from workbench.analysis.calibration import DEFAULT_EDGES
 from workbench.analysis.evidence import Evidence
@@ -87,7 +88,7 @@ def load_judge_reports(
     with access.read() as (session, study, _):
         rubric = criteria.current_criteria(session, study.id)
         key, _current = pick_criterion(rubric, evidence.criterion.name)
-        lengths = provenance.output_lengths(session, study.id) if with_lengths else {}
+        lengths = provenance.output_lengths(session, study.id) if with_lengths else NO_LENGTHS
         return _judge_reports(session, study, key, evidence, judges, lengths=lengths)
 
 

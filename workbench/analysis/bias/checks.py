@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,8 @@ from workbench.domain.provenance import Provenance, model_key
 from workbench.domain.rubric import Kind
 from workbench.stats.design import Floats
 
-Lengths = Mapping[Any, tuple[int, int]]
+Lengths = pd.DataFrame
+"""By item id, the characters in a pair's outputs `a` and `b`, or in a lone output and 0."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +31,17 @@ class Bias:
     outputs: int
 
 
+def lengths_of(by_item: Mapping[Any, tuple[int, int]]) -> Lengths:
+    return pd.DataFrame(list(by_item.values()), list(by_item), columns=["a", "b"], dtype=float)
+
+
+NO_LENGTHS = lengths_of({})
+
+
 def check_bias(judged: Judged, lengths: Lengths, provenance: Provenance) -> Bias:
-    """`lengths` are as `store.provenance.output_lengths` gives them. It needs no database."""
     own, is_pairwise = _own_outputs(judged, provenance), judged.criterion.kind is Kind.PAIRWISE
-    measured = [i for i in judged.items.index[judged.items["labelled"]].tolist() if i in lengths]
-    both = np.fromiter(chain.from_iterable(map(lengths.__getitem__, measured)), float)
-    sizes = pd.DataFrame(both.reshape(-1, 2), index=np.array(measured), columns=["a", "b"])
+    places = lengths.index.get_indexer(judged.items.index)
+    sizes = lengths.take(places[(places >= 0) & judged.items["labelled"].to_numpy()])
     longer, median = _longer_outputs(sizes, is_pairwise)
     findings = {BiasCheck.POSITION: position_bias(judged)} if is_pairwise else {}
     findings[BiasCheck.VERBOSITY] = preference_bias(judged, longer)
@@ -54,10 +59,11 @@ def _longer_outputs(sizes: pd.DataFrame, is_pairwise: bool) -> tuple[pd.Series, 
     if is_pairwise:
         unequal = sizes[sizes["a"] != sizes["b"]]
         return unequal["a"] > unequal["b"], None
-    middle = sizes["a"].median()
+    length = sizes["a"]
+    middle = length.median()
     # Where over half the outputs are of the greatest length, none is above the median.
-    middle -= middle == sizes["a"].max()
-    return sizes["a"] > middle, middle
+    middle -= middle == length.max()
+    return length > middle, middle
 
 
 def _length_bands(sizes: pd.DataFrame, is_pairwise: bool) -> pd.Series:

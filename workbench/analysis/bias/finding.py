@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from workbench.domain.estimate import Estimate
-from workbench.stats.design import Z
+from workbench.stats.design import Floats, Ints, Z
 
 _MAX_EXAMPLES = 20
 Unit = Literal["picks", "rates", "passes", "scores"]
@@ -78,9 +78,8 @@ def is_borderline(effect: Estimate) -> bool:
     return low < high and 0 <= min(-low, high) < (high - low) / 10
 
 
-def strongest(items: pd.DataFrame, strength: pd.Series) -> list[str]:
-    """The ids of the open items with the greatest positive strength."""
-    rows, values = items.index.get_indexer(strength.index), strength.to_numpy(float)
-    shown = (values > 0) & ~items["held_out"].to_numpy(bool)[rows]
-    first = pd.unique(rows[shown][np.argsort(-values[shown], kind="stable")])[:_MAX_EXAMPLES]
-    return items["external_id"].iloc[first].tolist()
+def strongest(items: pd.DataFrame, rows: Ints, strength: Floats) -> list[str]:
+    """The ids of the open items among these rows with the greatest positive strength."""
+    shown = (strength > 0) & ~items["held_out"].to_numpy(bool)[rows]
+    first = pd.unique(rows[shown][np.argsort(-strength[shown], kind="stable")])[:_MAX_EXAMPLES]
+    return items["external_id"].array.take(first).tolist()

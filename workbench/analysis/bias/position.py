@@ -24,5 +24,6 @@ def position_bias(judged: Judged) -> Finding:
         left_out=judged.verdicts["item_id"].nunique() - len(lean),
     )
     way = direction(effect)
-    examples = strongest(judged.items, way * lean if way else lean.abs())
+    rows, strength = judged.items.index.get_indexer(lean.index), way * lean if way else lean.abs()
+    examples = strongest(judged.items, rows, strength.to_numpy(float))
     return Finding(effect, bool(way), grounds, examples)

@@ -15,7 +15,7 @@ from workbench.analysis.evidence import Judged, sampling
 from workbench.analysis.ratings import has_order, human_ratings, judge_ratings, label_ratings
 from workbench.domain.estimate import Estimate
 from workbench.domain.rubric import Kind
-from workbench.stats.design import distinct_rows
+from workbench.stats.design import Floats, Ints, distinct_rows
 from workbench.stats.effects import contrast
 
 
@@ -34,9 +34,8 @@ def preference_bias(judged: Judged, marked: pd.Series, bands: pd.Series | int = 
     """
     if not has_order(judged.criterion):
         return Finding.unchecked(Unchecked.NO_PASS_MARK)
-    rows, unit = _outputs(judged, marked, bands)
-    design, labelled = sampling(rows), rows.index.nunique()
-    judge, human, kind, band = rows[["judge", "human", "marked", "band"]].to_numpy(float).T
+    rows, (judge, human, kind, band), unit = _outputs(judged, marked, bands)
+    design, labelled = sampling(judged.items, rows), int(np.count_nonzero(np.bincount(rows)))
     _, alike = distinct_rows(np.column_stack([human, band]))
     like_for_like = contrast(judge, kind, strata=alike, **design)
     if like_for_like.value is None:
@@ -49,30 +48,37 @@ def preference_bias(judged: Judged, marked: pd.Series, bands: pd.Series | int = 
     found = bool(way) and direction(excess) == way
     leaning = way or (1 if like_for_like.value >= 0 else -1)
     strength = leaning * (judge - human) * (2 * kind - 1)
-    examples = strongest(judged.items, pd.Series(strength * (strength > 0.2), rows.index))
+    examples = strongest(judged.items, rows, strength * (strength > 0.2))
     return Finding(effect, found, Preference(unit, people.value or 0, excess), examples)
 
 
 def _outputs(
     judged: Judged, marked: pd.Series, bands: pd.Series | int
-) -> tuple[pd.DataFrame, Unit]:
-    """A row for each output that both sides rated, and the unit of the judge's rating."""
+) -> tuple[Ints, Floats, Unit]:
+    """For each output that both sides rated, its item's row and its figures; and their unit.
+
+    The figures are the judge's rating, people's, whether it is marked, and its band.
+    """
+    said, unit = _said(judged)
+    index = judged.items.index
+    columns = said, human_ratings(judged.evidence), marked.astype(float), pd.Series(bands, index)
+    figures = np.array([each.reindex(index).to_numpy(float, na_value=np.nan) for each in columns])
+    rows = np.flatnonzero(~np.isnan(figures).any(axis=0))
+    figures = figures[:, rows]
+    if unit == "picks":
+        figures = np.hstack([figures, np.vstack([1 - figures[:3], -figures[3]])])
+        figures[1], rows = figures[1].round(9), np.tile(rows, 2)
+    elif unit == "scores":
+        figures[:2] = [pd.Series(each).rank(pct=True) for each in figures[:2]]
+    return rows, figures, unit
+
+
+def _said(judged: Judged) -> tuple[pd.Series, Unit]:
     items, criterion = judged.items, judged.criterion
-    rows = items[["weight", "cluster"]].assign(
-        marked=marked.astype(float), human=human_ratings(judged.evidence), band=bands
-    )
     if criterion.kind is Kind.PAIRWISE:
-        a = rows.assign(judge=label_ratings(items["judge_label"], criterion)).dropna()
-        b = a.assign(
-            band=-a["band"], **{name: 1 - a[name] for name in ("marked", "human", "judge")}
-        )
-        return pd.concat([a, b]).round({"human": 9}), "picks"
-    if criterion.kind is Kind.SCALE and items["judge_label"].notna().any():
-        rows = rows.assign(judge=judge_ratings(judged)).dropna()
-        return rows, "rates"
-    if items["judge_passed"].notna().any():
-        rows = rows.assign(judge=items["judge_passed"].astype(float)).dropna()
-        return rows, "passes"
-    rows = rows.assign(judge=items["score"]).dropna()
-    ranks = {name: rows[name].rank(pct=True) for name in ("judge", "human")}
-    return rows.assign(**ranks), "scores"
+        return label_ratings(items["judge_label"], criterion), "picks"
+    if criterion.kind is Kind.SCALE and items["judge_label"].count():
+        return judge_ratings(judged), "rates"
+    if items["judge_passed"].count():
+        return items["judge_passed"], "passes"
+    return items["score"], "scores"

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from workbench.analysis.evidence import NO_VERDICT, Evidence, Judged
 from workbench.analysis.fitting.prompts import prompt_marks
+from workbench.analysis.remembering import remembered
 from workbench.analysis.thresholds.confirmation import Attempt, attempts_on
 from workbench.analysis.thresholds.drawn_side import DrawnSide, deciding_side
 from workbench.analysis.thresholds.sides import SideEvidence, weigh_side
@@ -80,10 +82,11 @@ class Analysis:
     def judge(self) -> JudgeVersion:
         return self.judged.judge
 
-    @property
+    @cached_property
     def unjudged(self) -> int:
         """The labelled items that the judge has not been asked about."""
-        return int(self.judged.items.loc[self.items.index, "status"].eq(NO_VERDICT).sum())
+        items = self.judged.items
+        return int(self.items.index.isin(items.index[items["status"].array == NO_VERDICT]).sum())
 
     @property
     def uncertified(self) -> list[Zone]:
@@ -123,7 +126,8 @@ def obstacle_to(judged: Judged) -> Lacking | None:
         return Lacking.PASS_MARK
     if judged.basis is None:
         return Lacking.VERDICTS
-    return Lacking.LABELS if items.loc[items["labelled"], "pass_value"].isna().all() else None
+    values = items["pass_value"].to_numpy(float)[items["labelled"].to_numpy()]
+    return Lacking.LABELS if np.isnan(values).all() else None
 
 
 def analyse(judged: Judged, limits: Limits, history: History | None = None) -> Analysis:
@@ -165,7 +169,9 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
         barred=barred,
         held_out=bool(part["held_out"].any()),
         sample=len(part),
-        unfinished=_count_unfinished(part, judged.evidence.labels, history.annotators_per_item),
+        unfinished=int(
+            part.index.isin(_unfinished(judged.evidence, history.annotators_per_item)).sum()
+        ),
     )
 
 
@@ -180,29 +186,32 @@ def _barred(evidence: Evidence, part: pd.DataFrame, fit: Fit | None) -> Bar | No
     return None if is_unseen else Bar.MANY_INPUTS
 
 
+@remembered
 def certifying_part(judged: Judged) -> pd.DataFrame:
     items = judged.items
-    part = items[items["held_out"]] if items["held_out"].any() else items
-    return part[part["status"] != Status.EXAMPLE]
+    held_out = items["held_out"].to_numpy()
+    return items[
+        (held_out | (not held_out.any())) & (items["status"].array != Status.EXAMPLE.value)
+    ]
 
 
 def with_errors(items: pd.DataFrame, criterion: Criterion) -> pd.DataFrame:
     """A disputed item is an error on both sides."""
-    kept = items[["pass_value", "weight", "cluster"]]
+    columns = {name: items[name].to_numpy() for name in ("pass_value", "weight", "cluster")}
     if criterion.kind is Kind.PAIRWISE:
         human = items["human_label"]
-        return kept.assign(disputed=human.isna(), accept=human != items["judge_label"])
-    passed = items["human_passed"]
-    return kept.assign(
-        disputed=passed.isna(),
-        accept=~passed.fillna(False).astype(bool),
-        reject=passed.fillna(True).astype(bool),
-    )
+        wrong = human != items["judge_label"]
+        columns |= {"disputed": human.isna().to_numpy(), "accept": wrong.to_numpy()}
+    else:
+        passed = items["human_passed"].to_numpy(float, na_value=np.nan)
+        columns |= {"disputed": np.isnan(passed), "accept": passed != 1, "reject": passed != 0}
+    return pd.DataFrame(columns, items.index)
 
 
-def _count_unfinished(part: pd.DataFrame, labels: pd.DataFrame, annotators_per_item: int) -> int:
+@remembered
+def _unfinished(evidence: Evidence, annotators_per_item: int, /) -> pd.Index:
     """A person who could not tell has finished with the item, and nobody waits on absent people."""
-    responses = labels[~labels["final"]]
+    items, responses = evidence.items, evidence.labels[~evidence.labels["final"]]
     wanted = max(1, min(annotators_per_item, responses["annotator"].nunique()))
-    given = responses["item_id"].value_counts().reindex(part.index, fill_value=0)
-    return int(((given < wanted) & ~part["adjudicated"]).sum())
+    given = responses["item_id"].value_counts().reindex(items.index, fill_value=0)
+    return items.index[(given < wanted) & ~items["adjudicated"]]

@@ -3,13 +3,12 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-import pandas as pd
-
 from workbench.analysis.evidence import sampling
 from workbench.analysis.remembering import remembered
 from workbench.analysis.thresholds.analysis import Analysis
 from workbench.analysis.thresholds.sides import Edge
 from workbench.analysis.thresholds.zones import (
+    Members,
     ZoneFigures,
     confirmed_figures,
     with_the_rest,
@@ -102,17 +101,18 @@ def choose(analysis: Analysis, accept: float | None, reject: float | None) -> Ch
         policy = replace(policy, provisional=analysis.unfinished > 0)
     items = analysis.items
     members = zone_members(items["pass_value"], accept, reject)
-    bad, is_pairwise = items[Zone.ACCEPT], analysis.criterion.kind is Kind.PAIRWISE
+    wrong = {zone: items[zone].to_numpy(bool) for zone in analysis.sides}
+    bad, is_pairwise = wrong[Zone.ACCEPT], analysis.criterion.kind is Kind.PAIRWISE
     return Choice(
         analysis=analysis,
         policy=policy,
         zones=_zones(analysis, policy, members),
         bad_accepted=proportion(
             members[Zone.ACCEPT][bad],
-            **sampling(items[bad]),
+            **sampling(items, bad),
             if_empty=Undefined.NO_MISJUDGED_PAIR if is_pairwise else Undefined.NO_BAD_OUTPUT,
         ),
-        mistakes=[i for zone in analysis.sides for i in items.index[members[zone] & items[zone]]],
+        mistakes=[i for zone in wrong for i in items.index[members[zone] & wrong[zone]].tolist()],
         weak_edges=_weak_edges(analysis, policy),
         overruled={} if is_pairwise else _overruled(analysis, members),
     )
@@ -136,11 +136,9 @@ def doubt_about(analysis: Analysis, zone: Zone, threshold: float) -> Doubt | Non
     return Doubt.BETWEEN_TESTS if certificate.fails_by_neighbour(at) else Doubt.TOO_FEW
 
 
-def _zones(
-    analysis: Analysis, policy: Policy, members: dict[Zone, pd.Series]
-) -> dict[Zone, ZoneFigures]:
+def _zones(analysis: Analysis, policy: Policy, members: Members) -> dict[Zone, ZoneFigures]:
     """A draw says nothing of what an overlap leaves of its zone."""
-    sampled = {zone: zone_figures(analysis.items, zone, each) for zone, each in members.items()}
+    sampled = zone_figures(analysis.items, members)
     confirmed = {
         zone: confirmed_figures(attempt, policy.side(zone).threshold or 0.0)
         for zone in policy.confirmed_zones
@@ -149,10 +147,11 @@ def _zones(
     return with_the_rest(sampled | confirmed) if confirmed else sampled
 
 
-def _overruled(analysis: Analysis, members: dict[Zone, pd.Series]) -> dict[Zone, tuple[int, int]]:
+def _overruled(analysis: Analysis, members: Members) -> dict[Zone, tuple[int, int]]:
     items, found = analysis.items, {}
     for zone, side in analysis.sides.items():
-        wrong = items.loc[members[zone] & (side.sign * (items["pass_value"] - 0.5) < 0), zone]
+        against_odds = side.sign * (items["pass_value"].to_numpy() - 0.5) < 0
+        wrong = items[zone].to_numpy(bool)[members[zone] & against_odds]
         if len(wrong) and analysis.basis is Basis.PROBABILITY:
             found[zone] = len(wrong), int((~wrong).sum())
     return found

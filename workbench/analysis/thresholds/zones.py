@@ -3,13 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from workbench.analysis.evidence import clusters, sampling
+from workbench.analysis.evidence import clusters, narrowed, sampling
 from workbench.analysis.thresholds.confirmation import Attempt
 from workbench.domain.estimate import Estimate, Undefined
 from workbench.domain.policy import Zone
 from workbench.stats.proportion import proportion, wilson
+
+Members = dict[Zone, NDArray[np.bool_]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,26 +28,27 @@ class ZoneFigures:
     disputed: int
 
 
-def zone_members(
-    values: pd.Series, accept: float | None, reject: float | None
-) -> dict[Zone, pd.Series]:
+def zone_members(values: pd.Series, accept: float | None, reject: float | None) -> Members:
     """`Policy.zone` for many pass values at once."""
     above = values.to_numpy() >= (math.inf if accept is None else accept)
     below = values.to_numpy() <= (-math.inf if reject is None else reject)
-    zones = {Zone.ACCEPT: above & ~below, Zone.REVIEW: above == below, Zone.REJECT: below & ~above}
-    return {zone: pd.Series(inside, values.index) for zone, inside in zones.items()}
+    return {Zone.ACCEPT: above & ~below, Zone.REVIEW: above == below, Zone.REJECT: below & ~above}
 
 
-def zone_figures(items: pd.DataFrame, zone: Zone, member: pd.Series) -> ZoneFigures:
+def zone_figures(items: pd.DataFrame, members: Members) -> dict[Zone, ZoneFigures]:
     """`items` are those of an analysis."""
-    inside = member.to_numpy(bool)
-    n, disputed = int(inside.sum()), int(items["disputed"].to_numpy()[inside].sum())
-    share = proportion(inside, **sampling(items))
-    if zone not in items:
-        return ZoneFigures(n, share, None, None, disputed)
-    wrong = items[zone].to_numpy(bool)[inside]
-    rate = proportion(wrong, **sampling(items, inside), if_empty=Undefined.EMPTY_ZONE)
-    return ZoneFigures(n, share, int(wrong.sum()), rate, disputed)
+    design, is_disputed = sampling(items), items["disputed"].to_numpy()
+
+    def figures(zone: Zone, inside: NDArray[np.bool_]) -> ZoneFigures:
+        n, disputed = int(inside.sum()), int(is_disputed[inside].sum())
+        share = proportion(inside, **design)
+        if zone not in items:
+            return ZoneFigures(n, share, None, None, disputed)
+        wrong = items[zone].to_numpy(bool)[inside]
+        rate = proportion(wrong, **narrowed(design, inside), if_empty=Undefined.EMPTY_ZONE)
+        return ZoneFigures(n, share, int(wrong.sum()), rate, disputed)
+
+    return {zone: figures(zone, inside) for zone, inside in members.items()}
 
 
 def confirmed_figures(attempt: Attempt, cut: float) -> ZoneFigures:

@@ -4,9 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.stats.design import Floats
 from workbench.stats.thresholds.certificate import Certificate
-from workbench.stats.thresholds.level import chance_any_passes, shared_level
+from workbench.stats.thresholds.level import at_most, chance_any_passes, shared_level
 
 LIMITS = tuple(percent / 100 for percent in range(1, 51))
 _STEP_DOWN = 0.9
@@ -22,20 +21,18 @@ def widest_at_each_limit(certificate: Certificate) -> list[int | None]:
     if not len(candidates):
         return [None] * len(LIMITS)
     sizes, widest = tuple(curve.n[candidates].tolist()), []
+    size, rate, sure = curve.size[candidates], curve.rate[candidates], -1
     for limit in LIMITS:
-        p_values = certificate.p_values_at(limit)
+        # What passed at a stricter limit passes still, and what errs past the limit never does.
+        tested = sure + 1 + np.flatnonzero(rate[sure + 1 :] <= limit)
+        p_values = at_most(size[tested] * rate[tested], size[tested], limit)
         # Bonferroni's level is always safe, so a higher one is checked only where it would help.
-        best = _last_within(p_values, risk / len(sizes))
-        if best < _last_within(p_values, risk) and best < _last_within(
-            p_values, _guess(sizes, risk)
-        ):
-            best = max(best, _last_within(p_values, _safe_level(sizes, limit, risk)))
+        best = sure = int(tested[p_values <= risk / len(sizes)].max(initial=sure))
+        least = p_values[tested > sure].min(initial=1)
+        if least <= risk and least <= _guess(sizes, risk):
+            best = int(tested[p_values <= _safe_level(sizes, limit, risk)].max(initial=sure))
         widest.append(int(candidates[best]) if best >= 0 else None)
     return widest
-
-
-def _last_within(p_values: Floats, level: float) -> int:
-    return int(np.flatnonzero(p_values <= level).max(initial=-1))
 
 
 def _guess(sizes: tuple[int, ...], risk: float) -> float:
