@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-import pandas as pd
 
 from workbench.analysis.consensus import codes
 from workbench.analysis.evidence import Judged, sampling
-from workbench.analysis.people import tie_breakers, votes_of
+from workbench.analysis.people import tie_breakers, voters, votes_of
 from workbench.domain.estimate import Estimate
 from workbench.stats.alt_test import DEFAULT_EPSILON, Contest, contests
 from workbench.stats.design import Ints
@@ -53,7 +52,7 @@ def alt_test(judged: Judged, epsilon: float = DEFAULT_EPSILON) -> AltTest | None
     """None unless two people have each enough items, shared with another and with the judge."""
     criterion, votes = judged.criterion, votes_of(judged.evidence)
     classes = len(criterion.labels)
-    person, names = pd.factorize(votes["annotator"], sort=True)
+    person, names = voters(judged.evidence)
     row, label = votes["row"].to_numpy(), votes["code"].to_numpy()
 
     def against(judge: Ints) -> list[Contest]:

@@ -112,19 +112,26 @@ def votes_of(evidence: Evidence) -> pd.DataFrame:
 
 
 @remembered
+def voters(evidence: Evidence) -> tuple[Ints, list[str]]:
+    """For each of the votes, its annotator's place among the names, which are in order."""
+    places, names = pd.factorize(votes_of(evidence)["annotator"], sort=True)
+    return places, names.tolist()
+
+
+@remembered
 def tie_breakers(evidence: Evidence) -> list[str]:
     """People who mostly answered where others were split, which people seldom are elsewhere."""
     votes, tally = votes_of(evidence), _tally(evidence)
     row, code = votes["row"].to_numpy(), votes["code"].to_numpy()
     different, is_shared = np.count_nonzero(tally, axis=1), tally.sum(axis=1) > 1
     others_split = different[row] - (tally[row, code] == 1) > 1
-    person, names = pd.factorize(votes["annotator"].array, sort=True)
+    person, names = voters(evidence)
     shares, found = np.bincount(person, others_split) / np.bincount(person), []
     for place in np.flatnonzero(shares > 0.5):
         elsewhere = is_shared.copy()
         elsewhere[row[person == place]] = False
         if elsewhere.any() and (different[elsewhere] > 1).mean() < shares[place] / 4:
-            found.append(str(names[place]))
+            found.append(names[place])
     return found
 
 

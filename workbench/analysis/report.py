@@ -99,7 +99,7 @@ class Report:
     @property
     def rewards(self) -> dict[str, Ranking]:
         """For each judge that rates several criteria, the ranking by its mean rating."""
-        return {name: each.reward for name, each in self.grades.items() if len(each.criteria) > 1}
+        return {name: each.reward for name, each in self.grades.items() if each.human.shape[1] > 1}
 
     @cached_property
     def best_grader(self) -> BestGrader | None:

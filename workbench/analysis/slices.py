@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.analysis.evidence import Judged
 from workbench.analysis.matched import Matched, match, only_passes_or_fails
+from workbench.analysis.remembering import remembered
 from workbench.analysis.stability import both_orders, order_figures
 from workbench.domain.estimate import Estimate, Undefined
 from workbench.stats.kappa import kappa
@@ -72,7 +73,7 @@ def slices(judged: Judged, names: pd.Series) -> list[Slice]:
     for place, value in enumerate(values):
         inside = np.zeros(len(judged.items), dtype=bool)
         inside[rows[(places == place) & (rows >= 0)]] = True
-        part = matched.where(inside[matched.rows])
+        part = matched.where(np.flatnonzero(inside[matched.rows]))
         if not part.n:
             continue
         design, caught, orders = part.design, None, None
@@ -107,12 +108,18 @@ def mistakes_in_slice(judged: Judged, names: pd.Series, value: str) -> list[int]
     return matched.ids[inside & ~matched.agrees].tolist()
 
 
+@remembered
 def _open(matched: Matched) -> Matched:
     return matched.where(~matched.column("held_out"))
 
 
 def _names(column: pd.Series) -> pd.Series:
-    return column.explode().map(_name).astype("str")
+    if pd.api.types.infer_dtype(column) != "string":
+        return column.explode().map(_name).astype("str")
+    places, texts = pd.factorize(column)
+    return pd.Series(
+        pd.array([*map(_name, texts), EMPTY], "str").take(places), column.index, name=column.name
+    )
 
 
 def _name(value: Any) -> str:

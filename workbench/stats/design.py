@@ -64,11 +64,10 @@ class Design:
             squares = np.bincount(cells, self.weights**2, count)
             scale = np.divide(squares, total, out=np.ones(count), where=total > 0)
             return scale[:, None] * _gamma(total / scale, rng)
-        units = self.groups
-        if units.max() >= _MAX_UNITS:
+        units, size = self.groups, self.groups.max() + 1
+        if size > _MAX_UNITS:
             # Groups merged at random are still independent, and bound the work.
-            units = (rng.permutation(units.max() + 1) % _MAX_UNITS)[units]
-        size = units.max() + 1
+            units, size = (rng.permutation(size) % _MAX_UNITS)[units], _MAX_UNITS
         tables = np.bincount(cells * size + units, self.weights, count * size)
         return tables.reshape(count, size) @ _unit_weights(1 << int(size).bit_length())[:size]
 

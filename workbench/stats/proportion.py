@@ -28,12 +28,12 @@ def proportion(
         return Estimate.undefined(0, if_empty)
     design = Design.of(n, weights, groups)
     share = float((values * design.weights).sum() / design.weights.sum())
+    misses = 1 - values
     rarer = min(
-        float(min(np.count_nonzero(design.totals(side)), side.sum()))
-        for side in (values, 1 - values)
+        float(min(np.count_nonzero(design.totals(side)), side.sum())) for side in (values, misses)
     )
     size = effective_size(share, design.variance(values - share), rarer, design.least_size())
-    if ((values == 0) | (values == 1)).all():
+    if not np.count_nonzero(values * misses):
         size = min(size, n)
     return Estimate(share, *wilson(share, size), n)
 

@@ -37,11 +37,11 @@ class BestGrader:
 def best_grader(graders: Mapping[str, Grades]) -> BestGrader | None:
     """None unless two graders of the same criteria can be held to people's order."""
     ranked = {name: g for name, g in graders.items() if g.reward.concordance.value is not None}
-    rubrics = Counter(tuple(grades.criteria) for grades in ranked.values())
+    rubrics = Counter(tuple(grades.human.columns) for grades in ranked.values())
     if max(rubrics.values(), default=0) < 2:
         return None
     criteria = max(rubrics, key=lambda each: (rubrics[each], len(each)))
-    names = [name for name, grades in ranked.items() if tuple(grades.criteria) == criteria]
+    names = [name for name, grades in ranked.items() if tuple(grades.human.columns) == criteria]
     names.sort(key=lambda name: _merit(ranked[name].reward), reverse=True)
     first = ranked[names[0]]
     standings = [
@@ -59,8 +59,8 @@ def _merit(ranking: Ranking) -> tuple[bool, bool, float]:
 
 
 def _gap(own: Grades, other: Grades) -> Estimate:
-    both = own.groups.assign(other=other.groups["concordance"])
-    both = both.dropna(subset=["concordance", "other"])
-    if both.empty:
+    gaps = own.groups["concordance"] - other.groups["concordance"].reindex(own.groups.index)
+    both = gaps.notna().to_numpy()
+    if not both.any():
         return Estimate.undefined(0, Undefined.NO_SHARED_GROUP)
-    return mean_difference(both["concordance"] - both["other"], weights=both["weight"])
+    return mean_difference(gaps.to_numpy()[both], weights=own.groups["weight"].to_numpy()[both])

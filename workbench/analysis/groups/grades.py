@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
-from workbench.analysis.evidence import Judged
-from workbench.analysis.groups.ranking import Ranking, can_rank, rank
+from workbench.analysis.evidence import Evidence, Judged
+from workbench.analysis.groups.ranking import Ranking, can_rank, grouping, rank
 from workbench.analysis.ratings import human_ratings, judge_ratings, settled
 from workbench.domain.judge import JudgeVersion
 
@@ -22,7 +23,15 @@ class Grades:
     reward: Ranking
     groups: pd.DataFrame
     """A row for each group, on the reward."""
-    criteria: dict[str, Ranking]
+    evidence: Evidence
+
+    @cached_property
+    def criteria(self) -> dict[str, Ranking]:
+        if len(self.human.columns) == 1:
+            return dict.fromkeys(self.human.columns, self.reward)
+        return {
+            n: rank(self.evidence, self.human[n], self.grader[n])[0] for n in self.human.columns
+        }
 
 
 def grade(on_each_criterion: Sequence[Judged]) -> Grades | None:
@@ -36,14 +45,15 @@ def grade(on_each_criterion: Sequence[Judged]) -> Grades | None:
         return None
     human = pd.DataFrame({j.criterion.name: human_ratings(j.evidence) for j in used})
     grader = pd.DataFrame({j.criterion.name: settled(judge_ratings(j)) for j in used})
-    items = used[0].evidence.items
-    outputs = items[["external_id", "group"]].assign(human=_mean(human), reward=_mean(grader))
-    reward, groups = rank(items, outputs["human"], outputs["reward"])
-    each = {
-        name: rank(items, human[name], grader[name])[0] if used[1:] else reward
-        for name in human.columns
-    }
-    return Grades(used[0].judge, human, grader, outputs, reward, groups, each)
+    evidence = used[0].evidence
+    outputs = evidence.items[["external_id", "group"]].assign(
+        human=_mean(human), reward=_mean(grader)
+    )
+    reward, groups = rank(evidence, outputs["human"], outputs["reward"])
+    names = grouping(evidence).names
+    return Grades(
+        used[0].judge, human, grader, outputs, reward, pd.DataFrame(groups, names), evidence
+    )
 
 
 def _mean(ratings: pd.DataFrame) -> pd.Series:

@@ -1,14 +1,15 @@
 """How well a grader orders the outputs for each prompt, on one rating."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.analysis.evidence import Judged
+from workbench.analysis.evidence import Evidence, Judged
 from workbench.analysis.ratings import has_order, human_ratings, judge_ratings
+from workbench.analysis.remembering import remembered
 from workbench.domain.estimate import Estimate, Undefined
 from workbench.domain.rubric import Kind
 from workbench.stats.design import Floats, Ints
@@ -62,25 +63,43 @@ class Ranking:
         return self.concordance.high is not None and self.concordance.high < 0.5
 
 
+class Grouping(NamedTuple):
+    """The items that share their prompt with another."""
+
+    rows: Ints
+    numbers: Ints
+    """The place of each one's group among the `names`."""
+    names: pd.Index
+    weights: Floats
+
+
+@remembered
+def grouping(evidence: Evidence) -> Grouping:
+    items = evidence.items
+    rows = np.flatnonzero(items["cluster"].duplicated(keep=False))
+    numbers, names = pd.factorize(items["group"].array.take(rows))
+    return Grouping(rows, numbers, pd.Index(names, name="group"), items["weight"].to_numpy()[rows])
+
+
 def can_rank(judged: Judged) -> bool:
-    criterion = judged.criterion
-    grouped = judged.items["cluster"].duplicated().any()
-    return bool(grouped) and criterion.kind is not Kind.PAIRWISE and has_order(criterion)
+    criterion, grouped = judged.criterion, len(grouping(judged.evidence).rows) > 0
+    return grouped and criterion.kind is not Kind.PAIRWISE and has_order(criterion)
 
 
 def rank_on_criterion(judged: Judged) -> Ranking | None:
     """None where the criterion has no order, or no prompt has two outputs."""
     if not can_rank(judged):
         return None
-    return rank(judged.items, human_ratings(judged.evidence), judge_ratings(judged))[0]
+    return rank(judged.evidence, human_ratings(judged.evidence), judge_ratings(judged))[0]
 
 
-def rank(items: pd.DataFrame, human: pd.Series, grader: pd.Series) -> tuple[Ranking, pd.DataFrame]:
-    """The summary, and a row for each group, indexed by its name."""
-    shared = np.flatnonzero(items["cluster"].duplicated(keep=False))
-    numbers, names = pd.factorize(items["group"].array.take(shared))
-    people, given = (s.reindex(items.index).to_numpy(float)[shared] for s in (human, grader))
-    groups = _each_group(numbers, len(names), items["weight"].to_numpy()[shared], people, given)
+def rank(
+    evidence: Evidence, human: pd.Series, grader: pd.Series
+) -> tuple[Ranking, dict[str, NDArray[Any]]]:
+    """The summary, and columns with an entry for each group of the `grouping`."""
+    (shared, numbers, names, weights), index = grouping(evidence), evidence.items.index
+    people, given = (s.reindex(index).to_numpy(float)[shared] for s in (human, grader))
+    groups = _each_group(numbers, len(names), weights, people, given)
     compared, scored = ~np.isnan(groups["concordance"]), groups["scored"] >= 2
     skipped, unlabelled = int((~scored).sum()), int((scored & (groups["rated"] < 2)).sum())
 
@@ -102,7 +121,7 @@ def rank(items: pd.DataFrame, human: pd.Series, grader: pd.Series) -> tuple[Rank
         unscored=int(np.isnan(given).sum()),
         missed=int(groups["tied"][compared].sum()),
     )
-    return ranking, pd.DataFrame(groups, index=pd.Index(names, name="group"))
+    return ranking, groups
 
 
 def _each_group(

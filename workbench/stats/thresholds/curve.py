@@ -95,8 +95,9 @@ def _earlier_in_group(
 ) -> NDArray[np.float64]:
     """In each row, the sum over the earlier items of each item's own group."""
     order = np.argsort(groups, kind="stable")
-    before = np.cumsum(rows[:, order], axis=1) - rows[:, order]
-    group_start = np.searchsorted(groups[order], groups[order])
-    earlier = np.empty_like(rows)
-    earlier[:, order] = before - before[:, group_start]
-    return earlier
+    grouped, ordered = groups[order], rows.take(order, axis=1)
+    before = np.cumsum(ordered, axis=1) - ordered
+    starts = np.flatnonzero(grouped[1:] != grouped[:-1]) + 1
+    group_start, back = np.zeros_like(order), np.empty_like(order)
+    group_start[starts], back[order] = starts, np.arange(len(order))
+    return (before - before.take(np.maximum.accumulate(group_start), axis=1)).take(back, axis=1)

@@ -34,7 +34,7 @@ def errors_allowed(sizes: NDArray[np.int64], max_error: float, level: float) -> 
     # The normal approximation, corrected for skew, is seldom more than one off.
     z, spread = ndtri(level), np.sqrt(sizes * max_error * (1 - max_error))
     guess = sizes * max_error + z * spread + (z * z - 1) * (1 - 2 * max_error) / 6 - 0.5
-    allowed = np.clip(np.floor(guess), -1, sizes - 1).astype(np.int64)
+    allowed = np.minimum(np.maximum(np.floor(guess), -1), sizes - 1).astype(np.int64)
     unsure = np.arange(len(sizes))
     while len(unsure):
         tried, size = allowed[unsure], sizes[unsure]
@@ -47,23 +47,29 @@ def errors_allowed(sizes: NDArray[np.int64], max_error: float, level: float) -> 
 
 def chance_any_passes(sizes: NDArray[np.int64], max_error: float, level: float) -> float:
     """The chance that some zone passes, were every item wrong with probability `max_error`."""
-    allowed = errors_allowed(sizes, max_error, level)
+    return _chance_within(errors_allowed(sizes, max_error, level), sizes, max_error)
+
+
+def _chance_within(allowed: NDArray[np.int64], sizes: NDArray[np.int64], rate: float) -> float:
     # A zone that allows no more errors than the last cannot be the first to pass.
-    matters = np.diff(allowed, prepend=-1) > 0
+    matters = allowed > np.concatenate([[-1], allowed[:-1]])
     sizes, allowed = sizes[matters], allowed[matters]
-    most = np.minimum(sizes * max_error + _reach(sizes, max_error), allowed.max(initial=0))
-    zones = np.array([np.diff(sizes, prepend=0), allowed + 1, most + 1]).astype(np.int64)
+    if not len(sizes):
+        return 0.0
+    # More errors than this are either too unlikely, or too many for any later zone to pass.
+    slack = np.maximum.accumulate((allowed - sizes * rate)[::-1])[::-1]
+    most = sizes * rate + np.minimum(_reach(sizes, rate), slack + _reach(sizes[-1] - sizes, rate))
+    ends = (np.minimum(most, allowed[-1]) + 1).astype(np.int64)
     # mass[i] is the chance of fewest + i errors so far, with no zone having passed yet.
-    mass, fewest, passed = np.ones(1), 0, [np.zeros(1)]
-    for step, failing, hopeless in zones.T.tolist():
-        least, added = _binomial(step, max_error)
-        fewest += least
+    mass, fewest, counted, passed = np.ones(1), 0, 0, [np.zeros(1)]
+    for size, last, hopeless in zip(sizes.tolist(), allowed.tolist(), ends.tolist(), strict=True):
+        least, added = _binomial(size - counted, rate)
+        fewest, counted = fewest + least, size
         if hopeless <= fewest or not len(mass):
             break
-        mass = np.correlate(mass, added, "full")[: hopeless - fewest]
-        if failing > fewest:
-            passed.append(mass[: failing - fewest])
-            mass, fewest = mass[failing - fewest :], failing
+        mass, passing = np.correlate(mass, added, "full"), max(last + 1 - fewest, 0)
+        passed.append(mass[:passing])
+        mass, fewest = mass[passing : hopeless - fewest], fewest + passing
     return float(np.concatenate(passed).sum())
 
 
@@ -77,17 +83,27 @@ def shared_level(sizes: tuple[int, ...], max_error: float, risk: float) -> float
     if len(sizes) < 2:
         return risk
     counts, span = np.array(sizes, dtype=np.int64), math.log(len(sizes))
-    safe, unsafe, rung, overshoot = 0, _RUNGS + 1, _RUNGS, 1
+    safe, unsafe, rung, overshoot = 0, _RUNGS + 1, _RUNGS // 2, 1
+    # The errors that the safe rung allows in each zone, and those that the unsafe one does.
+    fewest, most = np.full(len(sizes), -1), counts
+    chances: dict[int, float] = {}
 
     def level(rung: int) -> float:
         return risk * math.exp(span * (rung / _RUNGS - 1))
 
     while unsafe - safe > 1:
-        chance = chance_any_passes(counts, max_error, level(rung))
-        safe, unsafe = (rung, unsafe) if chance <= risk else (safe, rung)
+        # Near rungs allow the same in most zones, and at last in all.
+        allowed, differs = fewest.copy(), fewest < most
+        allowed[differs] = errors_allowed(counts[differs], max_error, level(rung))
+        if (total := int(allowed.sum())) not in chances:
+            chances[total] = _chance_within(allowed, counts, max_error)
+        if is_safe := chances[total] <= risk:
+            safe, fewest = rung, allowed
+        else:
+            unsafe, most = rung, allowed
         # Aiming ever further past the answer soon closes in on it from both sides.
-        away = math.log(risk / max(chance, 1e-300)) / _GROWTH / span * _RUNGS
-        rung += round(away) + (overshoot if chance <= risk else -overshoot)
+        away = math.log(risk / max(chances[total], 1e-300)) / _GROWTH / span * _RUNGS
+        rung += round(away) + (overshoot if is_safe else -overshoot)
         overshoot *= 2
         if not safe < rung < unsafe:
             rung = (safe + unsafe) // 2
