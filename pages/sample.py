@@ -1,7 +1,8 @@
 import streamlit as st
 
 from workbench.domain.phrases import counted
-from workbench.presentation.sampling import sample_headline
+from workbench.domain.sample import is_pilot
+from workbench.presentation.sampling import PILOT_NOTE, sample_headline
 from workbench.web import navigation, text, visit
 from workbench.web.views.sample import discard_button, draws_tables, sample_form
 from workbench.web.views.thresholds.planner import show_planner
@@ -17,6 +18,8 @@ if not summary.pool:
     st.stop()
 
 text.headline(sample_headline(summary))
+if is_pilot(summary.draws):
+    text.aside(PILOT_NOTE)
 if summary.labelled_outside:
     text.callout(
         f"Reports leave out {counted(summary.labelled_outside, 'labelled item')} that the draw "

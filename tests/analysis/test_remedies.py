@@ -1,15 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 
-from tests.support.confirmation_simulations import JUST_OVER, binormal, noise
-from tests.support.lead_simulation import LIMITS, follow_advice, judges_on
+from tests.support.confirmation_simulations import JUST_OVER, binormal, just_over_at_the_top, noise
+from tests.support.lead_simulation import LIMITS, follow_advice, judges_on, labelled
 from tests.support.planted_bias import judged_from, yes_no
 from tests.support.studies import GROUNDED
 from workbench.analysis.evidence import NO_VERDICT
 from workbench.analysis.fitting.learning import as_if_fitted
 from workbench.analysis.thresholds.analysis import analyse
+from workbench.analysis.thresholds.confirmation_plan import plan_draw
 from workbench.analysis.thresholds.remedies import Way, no_pool, remedies, sides_to_remedy
 from workbench.domain.policy import Zone
 from workbench.presentation.thresholds.remedies import remedies_json
@@ -59,6 +62,21 @@ def test_a_promising_pilot_is_confirmed_from_the_pool_where_there_is_one():
     unjudged = pool.assign(pass_value=np.nan, is_judged=False)
     first = ways_for(judged, lambda _: unjudged).ways[0]
     assert (first.way, first.verdicts) == (Way.CONFIRM, 4_000)
+
+
+def test_judges_are_not_combined_where_that_ranks_no_better():
+    judges = judges_on(*just_over_at_the_top(0.5, useless=2).draw(np.random.default_rng(0), 300))
+    assert Way.COMBINE not in [each.way for each in ways_for(judges[0], judges=judges).ways]
+
+
+def test_a_draw_that_failed_is_not_advised_again():
+    traffic, rng = binormal(2.5, 0.3), np.random.default_rng(3)
+    [judged] = judges_on(*traffic.draw(rng, 100))
+    values = expit(traffic.draw(rng, 4_000)[0][:, 0])
+    pool = pd.DataFrame({"pass_value": values, "bad": True})
+    failed = labelled(plan_draw(judged, pool, Zone.ACCEPT, LIMITS, 200), pool, 1)
+    assert ways_for(judged, lambda _: pool).ways[0].way is Way.CONFIRM
+    assert ways_for(replace(judged, draws=[failed]), lambda _: pool).needs_better_judge
 
 
 def test_a_judge_that_guesses_is_offered_nothing_but_a_looser_limit():

@@ -6,27 +6,33 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.support import confirmation_simulations as simulations
+from tests.support.confirmation_simulations import (
+    CONFIDENCE,
+    JUST_OVER,
+    PILOT,
+    binormal,
+    noise,
+    nq301,
+    one_sample,
+    pilot_and_draw,
+)
+from workbench.domain.sample import pilot_confidence
 
-PILOTS, REDRAWS, SAMPLES = 100, 10, 120
+PILOTS, REDRAWS, SAMPLES, LONE_PILOTS = 100, 10, 120, 2_000
 ROWS = {
-    "nq301, bem": (0.44, lambda: simulations.nq301(fitted=False)),
-    "nq301, three judges fitted": (0.51, lambda: simulations.nq301(fitted=True)),
-    "Binormal d=2.5, 70% pass": (0.75, lambda: simulations.binormal(2.5, 0.7)),
-    "Binormal d=1.5, 70% pass": (0.57, lambda: simulations.binormal(1.5, 0.7)),
-    "Binormal d=2.5, 30% pass": (0.25, lambda: simulations.binormal(2.5, 0.3)),
+    "nq301, bem": (0.44, lambda: nq301(fitted=False)),
+    "nq301, three judges fitted": (0.51, lambda: nq301(fitted=True)),
+    "Binormal d=2.5, 70% pass": (0.75, lambda: binormal(2.5, 0.7)),
+    "Binormal d=1.5, 70% pass": (0.57, lambda: binormal(1.5, 0.7)),
+    "Binormal d=2.5, 30% pass": (0.25, lambda: binormal(2.5, 0.3)),
 }
 TRAPS = {
-    "Error 10.01% everywhere": simulations.noise(simulations.JUST_OVER),
-    "Error 12% everywhere": simulations.noise(0.12),
-    "Pure noise, 30% bad": simulations.noise(0.3),
-    "Fitted on 6 noise inputs, 10.01%": simulations.noise(simulations.JUST_OVER, inputs=6),
-    "10.01%, 8 a prompt, correlation 0.8": simulations.noise(
-        simulations.JUST_OVER, per_prompt=8, correlation=0.8
-    ),
-    "Binormal d=2.5, prompts as above": simulations.binormal(
-        2.5, 0.7, per_prompt=8, correlation=0.8
-    ),
+    "Error 10.01% everywhere": noise(JUST_OVER),
+    "Error 12% everywhere": noise(0.12),
+    "Pure noise, 30% bad": noise(0.3),
+    "Fitted on 6 noise inputs, 10.01%": noise(JUST_OVER, inputs=6),
+    "10.01%, 8 a prompt, correlation 0.8": noise(JUST_OVER, per_prompt=8, correlation=0.8),
+    "Binormal d=2.5, prompts as above": binormal(2.5, 0.7, per_prompt=8, correlation=0.8),
 }
 
 
@@ -42,11 +48,8 @@ def shares():
             continue
         cells = []
         for labels in (300, 600):
-            runs = simulations.pilot_and_draw(traffic, labels, PILOTS, redraws=REDRAWS)
-            cells += [
-                simulations.one_sample(traffic, labels, SAMPLES),
-                runs[["share", "false"]].mean(),
-            ]
+            runs = pilot_and_draw(traffic, labels, PILOTS, redraws=REDRAWS)
+            cells += [one_sample(traffic, labels, SAMPLES), runs[["share", "false"]].mean()]
             forecasts.append(runs.assign(name=name, certified=runs["share"] > 0))
         print(f"{name:28}{best:5.0%}" + "".join(f"{s:7.1%} ({f:4.1%})" for s, f in cells))
         of_best.append([share / best for share, _ in cells])
@@ -58,11 +61,12 @@ def shares():
 
 def false_certificates():
     print("\nFalse certificates from a pilot of 100 and draws of 200 (target: at most 5%)")
-    print(f"{'':38}{'one draw':>10}{'up to three':>13}{'or the pilot':>14}")
+    print(f"{'':38}{'the pilot':>10}{'one draw':>10}{'up to three':>13}{'in all':>8}")
     for name, traffic in TRAPS.items():
-        runs = simulations.pilot_and_draw(traffic, 300, PILOTS, redraws=REDRAWS, attempts=3).mean()
-        print(f"{name:38}{runs.false:10.1%}{runs.false_ever:13.1%}{runs.false_or_sample:14.1%}")
-    print("The last column is a lead who takes the pilot's own certificate if there is one.")
+        runs = pilot_and_draw(traffic, 300, PILOTS, redraws=4 * REDRAWS, attempts=3).mean()
+        own = one_sample(traffic, PILOT, LONE_PILOTS, confidence=pilot_confidence(CONFIDENCE))[1]
+        in_all = own + (1 - own) * runs.false_ever
+        print(f"{name:38}{own:10.1%}{runs.false:10.1%}{runs.false_ever:13.1%}{in_all:8.1%}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, ndtr
+from scipy.special import expit, logit, ndtr, ndtri
 
 from tests.support.needs import shared_path
 from tests.support.planted_bias import judged_from
@@ -16,6 +16,7 @@ from workbench.analysis.drawn import Drawn
 from workbench.analysis.thresholds.confirmation_plan import NoPlan, plan_draw
 from workbench.domain.confirmation import Confirmation, Ending
 from workbench.domain.policy import Limits, Zone
+from workbench.domain.sample import makes_pilot
 from workbench.stats.fitting import cross_fit
 from workbench.stats.sampling import draw_by_weight
 from workbench.stats.thresholds.certificate import certify
@@ -56,20 +57,26 @@ class Traffic:
         return inside.mean(axis=1).max(), is_false.any()
 
 
-def one_sample(traffic, labels, runs, seed=0):
+def one_sample(traffic, labels, runs, seed=0, confidence=CONFIDENCE):
     """The mean share certified, and the share of runs with a false certificate."""
     rng = np.random.default_rng(seed)
-    return np.mean([_sampled(traffic, *traffic.draw(rng, labels)) for _ in range(runs)], axis=0)
+    samples = (traffic.draw(rng, labels) for _ in range(runs))
+    return np.mean([_sampled(traffic, confidence, *each) for each in samples], axis=0)
+
+
+def from_the_pool(judged):
+    """As a sample of its size is marked when it is drawn."""
+    is_pilot = makes_pilot(len(judged.items), POOL, ())
+    return replace(judged, evidence=replace(judged.evidence, is_pilot=is_pilot))
 
 
 def pilot_and_draw(traffic, labels, pilots, *, redraws=10, attempts=1, seed=0):
     """A row for each run. Each pilot's plan is drawn `redraws` times.
 
-    `share` and `false` are of the first draw. `false_ever` is of up to `attempts` draws, and
-    `false_or_sample` is for a lead who draws only where the pilot itself certifies nothing.
+    `share` and `false` are of the first draw. `false_ever` is of up to `attempts` draws.
     """
     rng, rows = np.random.default_rng(seed), []
-    blank = judged_from(GROUNDED, ["yes"] * PILOT, {"probability": np.ones(PILOT)})
+    blank = from_the_pool(judged_from(GROUNDED, ["yes"] * PILOT, {"probability": np.ones(PILOT)}))
     for _ in range(pilots):
         inputs, bad, prompts = traffic.draw(rng, PILOT)
         values, value_of = traffic.judge(inputs, bad)
@@ -77,21 +84,20 @@ def pilot_and_draw(traffic, labels, pilots, *, redraws=10, attempts=1, seed=0):
         judged = replace(blank, items=blank.items.assign(**said))
         pools = [_pool(traffic, value_of, rng) for _ in range(attempts)]
         plans = _plans(judged, pools, labels - PILOT)
-        by_sample = _sampled(traffic, inputs, bad, prompts) if attempts > 1 else (0, False)
         for _ in range(redraws):
-            tried = [traffic.outcome(value_of, confirmed(*each, rng)) for each in plans]
+            tried = [traffic.outcome(value_of, _confirmed(*each, rng)) for each in plans]
             first = tried[0] if tried else (0, False)
             kept = next((each for each in tried if each[0]), first)
             forecast = (plans[0][0].expected_share, plans[0][0].chance) if plans else (0, 0)
-            rows.append((*first, kept[1], (by_sample if by_sample[0] else kept)[1], *forecast))
-    columns = ["share", "false", "false_ever", "false_or_sample", "expected_share", "chance"]
+            rows.append((*first, kept[1], *forecast))
+    columns = ["share", "false", "false_ever", "expected_share", "chance"]
     return pd.DataFrame(rows, columns=columns, dtype=float)
 
 
-def _sampled(traffic, inputs, bad, prompts):
+def _sampled(traffic, confidence, inputs, bad, prompts):
     values, value_of = traffic.judge(inputs, bad)
     curve = error_curve(values, bad, groups=prompts)
-    found = certify(curve, max_error=LIMIT, confidence=CONFIDENCE)
+    found = certify(curve, max_error=LIMIT, confidence=confidence)
     return traffic.outcome(value_of, curve.thresholds[found.candidates[found.certified]])
 
 
@@ -113,7 +119,7 @@ def _plans(judged, pools, size):
     return plans
 
 
-def confirmed(plan, zone, rng):
+def _confirmed(plan, zone, rng):
     values, bad, prompts = zone[draw_by_weight(np.ones(len(zone)), plan.size, rng)[0]].T
     curve = partial(error_curve, values, groups=prompts)
     curves = (at_cuts(curve(errors), plan.cuts) for errors in (bad, np.zeros(plan.size)))
@@ -160,6 +166,20 @@ def noise(error, *, inputs=1, per_prompt=1, correlation=0.0):
 
     population = draw(np.random.default_rng(1), 2_000)[0]
     return Traffic(draw, population, np.full(len(population), error), inputs > 1)
+
+
+def just_over_at_the_top(share, *, useless=0):
+    """A judge that ranks well, but whose best `share` errs at just over the limit throughout."""
+
+    def chance_bad(said):
+        return np.where(said[:, 0] > ndtri(1 - share), JUST_OVER, 0.7)
+
+    def draw(rng, n):
+        said = rng.standard_normal((n, 1 + useless))
+        return said, rng.random(n) < chance_bad(said), np.arange(n)
+
+    population = draw(np.random.default_rng(1), 2_000)[0]
+    return Traffic(draw, population, chance_bad(population))
 
 
 def _latent(rng, n, per_prompt, correlation):

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from tests.support.confirmation_simulations import CONFIDENCE, LIMIT, POOL, confirmed
+from tests.support.confirmation_simulations import CONFIDENCE, LIMIT, POOL, from_the_pool
 from tests.support.planted_bias import judged_from, yes_no
 from tests.support.studies import GROUNDED
 from workbench.analysis.drawn import Drawn
 from workbench.analysis.fitting.learning import as_if_fitted
 from workbench.analysis.thresholds.analysis import analyse
-from workbench.analysis.thresholds.confirmation_plan import plan_draw
+from workbench.analysis.thresholds.confirmation import Attempt
+from workbench.analysis.thresholds.confirmation_plan import draw_items, plan_draw
 from workbench.analysis.thresholds.remedies import Way, remedies
-from workbench.domain.confirmation import Confirmation, Ending
+from workbench.domain.confirmation import Confirmation
 from workbench.domain.fit import fit_in
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Zone
@@ -42,7 +43,7 @@ def follow_advice(traffic, labels, runs, seed=0):
 
 
 def _follow(traffic, labels, rng):
-    judges = judges_on(*traffic.draw(rng, labels))
+    judges = [from_the_pool(each) for each in judges_on(*traffic.draw(rng, labels))]
     said, bad, prompts = traffic.draw(rng, POOL)
     judged, limits, way = judges[0], LIMITS, None
 
@@ -50,7 +51,7 @@ def _follow(traffic, labels, rng):
         values = _values(each, said)
         return pd.DataFrame({"pass_value": values, "bad": bad, "cluster": prompts})
 
-    def ending(thresholds):
+    def ending(*thresholds):
         inside = _values(judged, traffic.inputs) >= np.reshape(thresholds, (-1, 1))
         is_false = (inside @ traffic.bad > limits.max_error * inside.sum(axis=1)).any()
         return {"way": way, "share": inside.mean(axis=1).max(initial=0), "false": is_false}
@@ -58,7 +59,7 @@ def _follow(traffic, labels, rng):
     while True:
         analysis = analyse(judged, limits)
         if (threshold := analysis.widest(Zone.ACCEPT)) is not None:
-            return ending([threshold])
+            return ending(threshold)
         ways = remedies(analysis, Zone.ACCEPT, pool_of, judges).ways
         way = ways[0].way if ways else None
         if way is Way.COMBINE:
@@ -68,15 +69,19 @@ def _follow(traffic, labels, rng):
         elif way is Way.CONFIRM:
             pool = pool_of(judged)
             plan = plan_draw(judged, pool, Zone.ACCEPT, limits, ways[0].labels)
-            zone = pool.to_numpy(float)[pool["pass_value"] >= plan.threshold]
-            if len(cuts := confirmed(plan, zone, rng)):
-                return ending(cuts)
-            failed = Confirmation(
-                len(judged.draws) + 1, plan, "lead", datetime.now(UTC), Ending.ABANDONED
-            )
-            judged = replace(judged, draws=[*judged.draws, Drawn(failed, "v1", pool[:0], 1, False)])
+            drawn = labelled(plan, pool, len(judged.draws) + 1)
+            if cuts := Attempt(drawn).confirmed:
+                return ending(*cuts)
+            judged = replace(judged, draws=[*judged.draws, drawn])
         else:
-            return ending([])
+            return ending()
+
+
+def labelled(plan, pool, number):
+    names = {"pass_value": "value", "bad": "wrong", "cluster": "group"}
+    items = draw_items(plan, pool, number).rename(columns=names)
+    made = Confirmation(number, plan, "lead", datetime.now(UTC))
+    return Drawn(made, "v1", items.assign(closed=True, unsettled=False), 1, False)
 
 
 def _values(judged, inputs):

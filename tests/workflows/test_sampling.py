@@ -7,7 +7,14 @@ import pytest
 
 from tests.support.cards import label_everything, submission
 from tests.support.importing import ITEMS, rows_of
-from tests.support.studies import add_verdicts, import_items, join, make_study, numbered_items
+from tests.support.studies import (
+    GROUNDED,
+    add_verdicts,
+    import_items,
+    join,
+    make_study,
+    numbered_items,
+)
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.sample import Method, SampleDesign
@@ -15,6 +22,7 @@ from workbench.domain.verdict import Verdict
 from workbench.formats.writing import to_bytes
 from workbench.store import pending, sample_changes
 from workbench.store.items import item_frame
+from workbench.workflows.evidence import load_evidence
 from workbench.workflows.exporting import export_table
 from workbench.workflows.importing import import_file
 from workbench.workflows.labelling import blind
@@ -197,3 +205,24 @@ def test_items_that_were_passed_over_keep_their_chance_until_the_sample_is_disca
         assert len(sample_of(each)) == 70
         draw_sample(each, SampleDesign(7))
         assert Counter(chances_of(each).values()) == {(True, 0.1): 7, (False, 0.1): 63}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "is_pilot"),
+    [([100], True), ([60, 149], True), ([100, 150], False), ([150], False)],
+    ids=str,
+)
+def test_a_small_sample_of_a_large_pool_is_a_pilot(owner, sizes, is_pilot):
+    access = make_study(owner, [GROUNDED], numbered_items(600))
+    for size in sizes:
+        draw_sample(access, SampleDesign(size))
+    assert load_evidence(access, None).is_pilot == is_pilot
+
+
+def test_a_sample_that_was_tested_with_the_whole_risk_never_becomes_a_pilot(owner):
+    items = numbered_items(600)
+    access = make_study(owner, [GROUNDED], items[:100])
+    draw_sample(access, SampleDesign(50))
+    import_items(access, items[100:])
+    draw_sample(access, SampleDesign(100))
+    assert not load_evidence(access, None).is_pilot

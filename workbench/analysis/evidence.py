@@ -67,6 +67,7 @@ class Evidence:
     """Every judge's confirmation draws. Nothing above has their items, or their labels."""
     hidden: int = 0
     """The held-out items that `open_part` took away."""
+    is_pilot: bool = False
 
     @cached_property
     def held_out(self) -> int:

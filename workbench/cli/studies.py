@@ -12,7 +12,7 @@ from workbench.cli.serving import DEFAULT_PORT, LOOPBACK
 from workbench.cli.terminal import printable, working
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.phrases import counted
-from workbench.domain.sample import Method, SampleDesign
+from workbench.domain.sample import Method, SampleDesign, is_pilot
 from workbench.domain.study import Role
 from workbench.formats.paths import read_file
 
@@ -123,7 +123,7 @@ def sample(
     ] = False,
 ) -> None:
     """Draw the items that people will label: at random, unless told otherwise."""
-    from workbench.presentation.sampling import sample_headline
+    from workbench.presentation.sampling import PILOT_NOTE, sample_headline
     from workbench.workflows.sampling import draw_sample, summarise_sample
 
     asked = {Method.GROUPS: groups, Method.HARD: hard, Method.STRATIFIED: by is not None}
@@ -133,7 +133,10 @@ def sample(
     access = open_study(context, study)
     with working("Drawing…"):
         added = draw_sample(access, SampleDesign(size, seed, methods[0], by, equal))
-    say(f"Drew {counted(added, 'item')}. {sample_headline(summarise_sample(access))}")
+    summary = summarise_sample(access)
+    say(f"Drew {counted(added, 'item')}. {sample_headline(summary)}")
+    if is_pilot(summary.draws):
+        say(PILOT_NOTE)
 
 
 @commands.command()

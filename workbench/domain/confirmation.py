@@ -27,7 +27,7 @@ class ConfirmationPlan:
     max_error: float
     confidence: float
     level: float
-    """Of each cut's test: 1 - confidence, less the risk that earlier attempts took."""
+    """Of each cut's test: 1 - confidence, less the risk that the sample and earlier draws took."""
     risk: float
     """The part of the level that this attempt takes."""
     shares: tuple[float, ...]

@@ -1,7 +1,14 @@
 """How a sample is drawn from the pool."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+
+PILOT_SIZE, PILOT_BELOW = 100, 150
+"""A smaller sample of a large pool is a pilot: too small to prove much, but enough to aim."""
+PILOT_PART = 1 / 5
+"""Of the risk of a false certificate. A pilot leaves the rest to confirmation draws."""
+_MOST_OF_POOL = 1 / 4
 
 
 class Method(StrEnum):
@@ -31,3 +38,19 @@ class Draw:
     """None for a sample that was imported with its items."""
     drawn: int
     pool: int
+    is_pilot: bool = False
+    """Fixed before any label is seen, so that no result can choose how it is tested."""
+
+
+def makes_pilot(size: int, pool: int, earlier: Sequence[Draw]) -> bool:
+    is_small = size < PILOT_BELOW and size <= _MOST_OF_POOL * pool
+    return is_small and all(draw.is_pilot for draw in earlier)
+
+
+def is_pilot(draws: Sequence[Draw]) -> bool:
+    return bool(draws) and draws[-1].is_pilot
+
+
+def pilot_confidence(confidence: float) -> float:
+    """That at which a pilot's own thresholds are tested."""
+    return 1 - PILOT_PART * (1 - confidence)

@@ -1,12 +1,22 @@
 """The sample and its groups, in words."""
 
 from workbench.analysis.sampling import SampleSummary
-from workbench.domain.phrases import counted
+from workbench.domain.phrases import counted, percent
+from workbench.domain.sample import PILOT_BELOW, PILOT_PART, PILOT_SIZE
 
 REPEATS_WARNING = (
     "Over a tenth of the items have the task and context of another, but no group. Outputs for one "
     "prompt tend to fail together, so until they are grouped, intervals are too narrow and no "
     "ranking can be checked."
+)
+PILOT_NOTE = (
+    f"This sample is a pilot, so its test is stricter: it takes {percent(PILOT_PART)} of the risk "
+    "of a false certificate, and keeps the rest for a confirmation draw."
+)
+PILOT_ADVICE = (
+    f"A sample of under {PILOT_BELOW} is a pilot, which leaves the proof to a second round of "
+    f"labels from where the judge is surest. To automate the most with few labels, draw "
+    f"{PILOT_SIZE}. To measure the judge and the application well, draw more."
 )
 
 

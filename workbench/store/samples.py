@@ -129,15 +129,16 @@ def labelled_items(session: Session, study_id: int) -> list[int]:
 def draws(session: Session, study_id: int) -> list[Draw]:
     query = select(_DRAW).where(_DRAW.c.study_id == study_id).order_by(_DRAW.c.id)
     rows = session.connection().execute(query)
-    return [Draw(_design(row.design), row.drawn, row.pool) for row in rows]
+    return [_draw(row.drawn, row.pool, **row.design) for row in rows]
 
 
-def _design(stored: dict[str, Any]) -> SampleDesign | None:
-    return SampleDesign(**{**stored, "method": Method(stored["method"])}) if stored else None
+def _draw(drawn: int, pool: int, is_pilot: bool = False, **stored: Any) -> Draw:
+    design = SampleDesign(**{**stored, "method": Method(stored["method"])}) if stored else None
+    return Draw(design, drawn, pool, is_pilot)
 
 
 def add_draw(session: Session, study_id: int, draw: Draw) -> None:
-    design = asdict(draw.design) if draw.design else {}
+    design = asdict(draw.design) | {"is_pilot": draw.is_pilot} if draw.design else {}
     session.add(DrawRow(study_id=study_id, design=design, drawn=draw.drawn, pool=draw.pool))
 
 

@@ -16,11 +16,12 @@ from workbench.domain.derived import JudgeInput, inputs_in
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import JudgeVersion, default_versions, pick_judge
 from workbench.domain.rubric import Criterion, pick_criterion
+from workbench.domain.sample import is_pilot
 from workbench.domain.study import Study
 from workbench.store import confirmations, criteria, exclusions, items, labels, systems, verdicts
 from workbench.store.bulk import span_if_dense
 from workbench.store.keeping import kept, recall
-from workbench.store.samples import asked_of_people
+from workbench.store.samples import asked_of_people, draws
 from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.drawn import read_draws
@@ -88,7 +89,8 @@ def _read_evidence(
         unknown_weights=items.count_unknown_weights(session, study.id),
         edits=exclusions.count_edits(session, study.id, criterion_id),
     )
-    return replace(evidence, draws=read_draws(session, study, criterion_id, criterion))
+    confirming = read_draws(session, study, criterion_id, criterion)
+    return replace(evidence, draws=confirming, is_pilot=is_pilot(draws(session, study.id)))
 
 
 def read_judged(

@@ -8,7 +8,7 @@ from workbench.analysis.sampling import HARD, OTHER, SampleSummary, after_draw, 
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.item import as_text
 from workbench.domain.phrases import counted
-from workbench.domain.sample import Draw, Method, SampleDesign
+from workbench.domain.sample import Draw, Method, SampleDesign, makes_pilot
 from workbench.store import confirmations, criteria, items, sample_changes, samples, verdicts
 from workbench.store.pending import apply_pending
 from workbench.workflows.access import StudyAccess
@@ -59,8 +59,9 @@ def draw_sample(access: StudyAccess, design: SampleDesign, seen: int | None = No
         _check_drawable(pool.assign(stratum=strata)[~pool["in_sample"]], design, wanted)
         pool = after_draw(pool, strata, design, wanted, len(earlier))
         added, changes = int(pool["in_sample"].sum()) - sampled, sample_changes.changes_of(pool)
+        draw = Draw(design, added, len(pool), makes_pilot(design.size, len(pool), earlier))
         with access.write() as (session, study, _):
-            samples.add_draw(session, study.id, Draw(design, added, len(pool)))
+            samples.add_draw(session, study.id, draw)
             sample_changes.record(session, study.id, changes)
         apply_pending(access.caller.database, study.id)
     return added

@@ -1,6 +1,6 @@
 """All that does not depend on where the lead puts the thresholds. It needs no database."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from workbench.domain.fit import MAX_CROSS_CERTIFIED, Fit, fit_in
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.sample import pilot_confidence
 from workbench.domain.verdict import Status
 from workbench.stats.thresholds.pair import best_pair
 
@@ -137,11 +138,14 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     part, fit = certifying_part(judged), fit_in(judged.judge.definition, criterion.name)
     barred, ties = _barred(judged.evidence, part, fit), fit.ties if fit else []
     items = with_errors(part[part["labelled"]], criterion)
+    tested = limits
+    if judged.evidence.is_pilot:
+        tested = replace(limits, confidence=pilot_confidence(limits.confidence))
 
     def weigh(counts_against: pd.Series | bool) -> dict[Zone, SideEvidence]:
         return {
             zone: weigh_side(
-                zone, items, items[zone] & counts_against, criterion, basis, limits, ties
+                zone, items, items[zone] & counts_against, criterion, basis, tested, ties
             )
             for zone in (Zone.ACCEPT, Zone.REJECT)
             if zone in items
@@ -152,7 +156,7 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     may_draw = barred in (None, Bar.MANY_INPUTS)
     attempts = {zone: attempts_on(judged, zone) if may_draw else [] for zone in sampled}
     sides = {
-        zone: deciding_side(side, attempts[zone], 0 if barred else side.share(side.best))
+        zone: deciding_side(side, attempts[zone], limits, 0 if barred else side.share(side.best))
         for zone, side in sampled.items()
     }
     hopeful = weigh(~items["disputed"]) if items["disputed"].any() and not barred else {}

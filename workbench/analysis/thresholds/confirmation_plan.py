@@ -13,9 +13,10 @@ from workbench.analysis.drawn import in_zone
 from workbench.analysis.evidence import Judged
 from workbench.analysis.thresholds.analysis import analyse, obstacle_to, with_errors
 from workbench.analysis.thresholds.confirmation import attempts_on
+from workbench.analysis.thresholds.risk import LEAST_LEVEL, level_left
 from workbench.analysis.thresholds.sides import lowest_tested
 from workbench.domain.answer import Basis
-from workbench.domain.confirmation import ConfirmationPlan, Ending
+from workbench.domain.confirmation import ConfirmationPlan
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Kind
 from workbench.stats.design import Floats
@@ -24,7 +25,6 @@ from workbench.stats.thresholds.aiming import Aim, Candidates, aims, plausible_c
 from workbench.stats.thresholds.curve import Curve, error_curve
 from workbench.stats.thresholds.sequence import at_cuts, risk_taken
 
-USUAL_SIZE = 200
 _POOL_DEFAULTS = {"weight": 1.0, "is_judged": True, "is_fresh": True, "chance_left": 1.0}
 FEW_UNJUDGED = 0.05
 _LEAST_CHANCE = 0.01
@@ -32,7 +32,6 @@ _MOST_UNREACHABLE = 0.01
 # A zone that had to be widened to hold the draw must promise this much of the better one's share.
 _WIDENED = 0.8
 _CLIP, _FARTHEST = 1e-4, 4
-_LEAST_LEVEL = 1e-9
 
 
 class Hindrance(StrEnum):
@@ -81,10 +80,10 @@ def plan_draw(
         seed: Only stored. The plan does not depend on it.
     """
     pool, basis, max_error = _complete(pool), judged.basis, limits.on(zone)
-    earlier = [d for d in judged.draws if d.plan.zone is zone]
-    spent = sum(d.plan.risk for d in earlier if d.confirmation.ending is not Ending.WITHDRAWN)
-    level = round(1 - limits.confidence - spent, 12)
-    if found := _hindrance(judged, pool, zone) or _too_little(size, max_error, level):
+    if found := _hindrance(judged, pool, zone):
+        return found
+    level = level_left(judged, zone, limits)
+    if found := _too_little(size, max_error, level):
         return found
     assert basis is not None
     sign = 1 if zone is Zone.ACCEPT else -1
@@ -182,7 +181,7 @@ def _hindrance(judged: Judged, pool: pd.DataFrame, zone: Zone) -> NoPlan | None:
 
 
 def _too_little(size: int, max_error: float, level: float) -> NoPlan | None:
-    if level < _LEAST_LEVEL:
+    if level < LEAST_LEVEL:
         return NoPlan(Hindrance.RISK_SPENT)
     flawless = math.ceil(math.log(level) / math.log1p(-max_error))
     return NoPlan(Hindrance.TOO_FEW_LABELS, flawless) if size < flawless else None

@@ -56,14 +56,16 @@ class DrawnSide(SideEvidence):
         return threshold in self.attempt.plan.cuts
 
 
-def deciding_side(sample: SideEvidence, attempts: Sequence[Attempt], share: float) -> SideEvidence:
+def deciding_side(
+    sample: SideEvidence, attempts: Sequence[Attempt], limits: Limits, share: float
+) -> SideEvidence:
     """The side as a draw decides it, or else as the sample does, which certifies `share`."""
-    own = sample.certificate
-    attempt = deciding_attempt(attempts, own.max_error, own.confidence, share)
+    max_error = limits.on(sample.zone)
+    attempt = deciding_attempt(attempts, max_error, limits.confidence, share)
     if attempt is None:
         return sample
     curve = replace(attempt.certificate.curve, share=np.array(attempt.plan.shares))
-    certificate = replace(attempt.certificate, curve=curve, max_error=own.max_error)
+    certificate = replace(attempt.certificate, curve=curve, max_error=max_error)
     return DrawnSide(
         sample.zone, certificate, sample.lowest, attempt.labelled, attempt=attempt, sample=sample
     )

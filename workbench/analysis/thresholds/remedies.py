@@ -10,15 +10,16 @@ from workbench.analysis.evidence import Judged, sampling
 from workbench.analysis.fitting.learning import as_if_fitted, obstacle_to_fit
 from workbench.analysis.matched import pass_ranking
 from workbench.analysis.thresholds.analysis import Analysis, analyse, obstacle_to
+from workbench.analysis.thresholds.confirmation import DrawState
 from workbench.analysis.thresholds.confirmation_plan import (
     FEW_UNJUDGED,
-    USUAL_SIZE,
     Hindrance,
     NoPlan,
     plan_draw,
 )
 from workbench.analysis.thresholds.frontier import looser_promise
 from workbench.analysis.thresholds.pool import like_the_sample
+from workbench.analysis.thresholds.risk import usual_size
 from workbench.domain.confirmation import MAX_SIZE, ConfirmationPlan
 from workbench.domain.derived import is_derived
 from workbench.domain.fit import MAX_CROSS_CERTIFIED
@@ -114,9 +115,11 @@ def remedies(
 
 def _by_labelling(analysis: Analysis, zone: Zone, pool_of: PoolOf) -> Remedy | None:
     """Each try is another chance of a false certificate, so a judge that guesses gets none."""
-    if not _has_signal(analysis):
-        return None
     judged, limit = analysis.judged, analysis.limits.on(zone)
+    # The forecast comes from the sample alone, and a failed draw has shown it to be wrong.
+    failed = [each.plan for each in analysis.attempts[zone] if each.state is DrawState.FAILED]
+    if any(plan.max_error >= limit for plan in failed) or not _has_signal(analysis):
+        return None
     pool, unjudged = pool_of(judged), 0
     plan = _plan(analysis, zone, pool)
     if isinstance(plan, NoPlan) and plan.cause is Hindrance.POOL_NOT_JUDGED:
@@ -154,7 +157,10 @@ def _by_fitting(
         fitted = as_if_fitted(inputs)
     else:
         return None
-    if obstacle_to(fitted) or not _has_signal(combined := analyse(fitted, analysis.limits)):
+    # One that ranks no better would only be another roll of the dice.
+    if obstacle_to(fitted) or _merit(fitted) <= _merit(judged):
+        return None
+    if not _has_signal(combined := analyse(fitted, analysis.limits)):
         return None
     share = combined.sides[zone].share(combined.widest(zone))
     forecast = pool_of if made else lambda each: like_the_sample(pool_of(judged), each)
@@ -175,7 +181,8 @@ def _worth(remedy: Remedy) -> float:
 
 def _plan(analysis: Analysis, zone: Zone, pool: pd.DataFrame) -> ConfirmationPlan | NoPlan:
     """At the usual size, or as near it as the pool and the limit allow."""
-    plan = plan_draw(analysis.judged, pool, zone, analysis.limits, USUAL_SIZE)
+    usual = usual_size(analysis.judged, zone, analysis.limits)
+    plan = plan_draw(analysis.judged, pool, zone, analysis.limits, usual)
     if not isinstance(plan, NoPlan) or not plan.count:
         return plan
     size = {Hindrance.POOL_TOO_SMALL: plan.count, Hindrance.TOO_FEW_LABELS: 4 * plan.count}

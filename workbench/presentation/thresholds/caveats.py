@@ -14,6 +14,7 @@ from workbench.presentation.caveats import (
     excluded_after_verdicts,
     labels_lacked_text,
 )
+from workbench.presentation.sampling import PILOT_NOTE
 from workbench.presentation.thresholds.confirmation import draw_notes, draw_warnings
 from workbench.presentation.thresholds.wording import terms_for
 
@@ -36,6 +37,8 @@ def evidence_notes(analysis: Analysis) -> Iterator[str]:
     design = "weighted by how they were drawn" if weighted else "taken to be a uniform sample"
     design = "picked by hand" if analysis.barred is Bar.HAND_PICKED else design
     yield f"Based on {source}, {design}."
+    if analysis.judged.evidence.is_pilot:
+        yield PILOT_NOTE
     if prompts < len(items):
         yield (
             f"They share {counted(prompts, 'prompt')}, "

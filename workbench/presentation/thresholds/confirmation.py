@@ -16,6 +16,7 @@ from workbench.domain.digits import written_out
 from workbench.domain.phrases import counted, in_words, percent
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion
+from workbench.domain.sample import PILOT_PART
 from workbench.presentation.section import Json
 from workbench.presentation.thresholds.wording import (
     NO_SUCH_SIDE,
@@ -54,10 +55,11 @@ def plan_warnings(plan: ConfirmationPlan, sample_share: float = 0) -> list[str]:
             f"The sample already certifies {percent(sample_share)} on this side. From now on the "
             "draw decides it, even if it certifies less. A policy that is saved stays in force."
         )
-    if plan.level < round(1 - plan.confidence, 12):
+    if plan.level < round((1 - PILOT_PART) * (1 - plan.confidence), 12):
         warnings.append(
-            f"Earlier draws for this judge and side have used all but {plan.level:.2%} of the "
-            f"{exact_percent(1 - plan.confidence)} risk, so this one's test is stricter."
+            f"All tries for this judge and side share one {exact_percent(1 - plan.confidence)} "
+            f"risk of a false certificate. The sample and any earlier draws have left "
+            f"{plan.level:.2%}, so this test is stricter, and takes more labels."
         )
     if plan.annotators > 1:
         warnings.append(
@@ -183,8 +185,9 @@ def why_no_plan(found: NoPlan, judged: Judged, zone: Zone, limits: Limits) -> st
         "so no fair draw can be made. Import them all, with weights, into a new study.",
         Hindrance.UNDER_WAY: f"Confirmation draw {found.count} is under way for this judge and "
         "side. Finish it, or abandon it first.",
-        Hindrance.RISK_SPENT: "Earlier draws for this judge and side have used up the risk that "
-        f"a confidence of {exact_percent(limits.confidence)} allows. Improve the judge first.",
+        Hindrance.RISK_SPENT: "The sample and earlier draws for this judge and side have used up "
+        f"the risk that a confidence of {exact_percent(limits.confidence)} allows. "
+        "Improve the judge first.",
         Hindrance.NO_POOL: "There is no pool to draw from: every item is in the sample. To keep "
         f"this sample, draw one of {len(judged.items):,} on the Sample page or with workbench "
         f"sample. {unit.capitalize()}s that you import after that form the pool.",

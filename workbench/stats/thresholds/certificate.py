@@ -12,8 +12,11 @@ from workbench.stats.thresholds.level import (
     MAX_CANDIDATES,
     at_most,
     candidate_ranks,
+    chance_any_passes,
     shared_level,
 )
+
+_CLEARLY_OVER = 0.95
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,17 @@ class Certificate:
     def p_values_at(self, max_error: float) -> NDArray[np.float64]:
         """Each candidate's, against any limit."""
         return _p_values(self.curve, self.candidates, max_error)
+
+    def risk_taken(self) -> float:
+        """The chance that these tests had of passing a threshold that errs at just the limit.
+
+        Thresholds past the last that may do so, by its own labels, had next to no chance.
+        """
+        size, rate = self.curve.size[self.candidates], self.curve.rate[self.candidates]
+        may_be_within = at_most(size * rate - 1, size, self.max_error) <= _CLEARLY_OVER
+        counted = size[: np.flatnonzero(may_be_within).max(initial=-1) + 1]
+        sizes = np.unique(counted.round().astype(np.int64))
+        return min(chance_any_passes(sizes, self.max_error, self.level), 1 - self.confidence)
 
     def upper_bounds(self) -> NDArray[np.float64]:
         """Each candidate's bound on its error. It is certified where that is within the limit."""

@@ -5,8 +5,8 @@ import streamlit as st
 
 from workbench.analysis.sampling import HARD_OVERSAMPLING, SampleSummary
 from workbench.domain.phrases import counted
-from workbench.domain.sample import Method, SampleDesign
-from workbench.presentation.sampling import draw_outcome
+from workbench.domain.sample import PILOT_SIZE, Method, SampleDesign, makes_pilot
+from workbench.presentation.sampling import PILOT_ADVICE, draw_outcome
 from workbench.web import confirm, text, visit
 from workbench.web.tables import table
 from workbench.workflows.sampling import discard_sample, draw_sample
@@ -74,6 +74,8 @@ def sample_form(summary: SampleSummary) -> None:
                 columns = [*visit.cached(metadata_columns), "system"]
                 column = st.selectbox("Column", columns, width=200)
                 equal = st.checkbox("As many from each value", help="Otherwise, in proportion.")
+        if not summary.draws and makes_pilot(PILOT_SIZE, summary.pool, ()):
+            text.aside(PILOT_ADVICE)
         label = "Top up the sample" if summary.draws else "Draw the sample"
         pressed = st.form_submit_button(label, key="draw sample", type="primary")
     if pressed and count is None:

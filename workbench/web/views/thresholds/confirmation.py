@@ -11,7 +11,8 @@ from workbench.analysis.thresholds.confirmation import (
     attempts_on,
     other_attempts,
 )
-from workbench.analysis.thresholds.confirmation_plan import USUAL_SIZE, NoPlan
+from workbench.analysis.thresholds.confirmation_plan import NoPlan
+from workbench.analysis.thresholds.risk import usual_size
 from workbench.domain.confirmation import MAX_SIZE, ConfirmationPlan
 from workbench.domain.job import JobKind
 from workbench.domain.policy import Zone
@@ -46,9 +47,6 @@ def offer_draw(analysis: Analysis) -> None:
         text.prose(words.PURPOSE)
         _list_attempts(analysis)
         with st.container(horizontal=True, gap="medium"):
-            size = st.number_input(
-                "Items to label", 1, MAX_SIZE, USUAL_SIZE, 50, key=f"draw_size{scope}", width=180
-            )
             zone = Zone.ACCEPT
             if len(analysis.sides) > 1:
                 zone = st.radio(
@@ -58,6 +56,10 @@ def offer_draw(analysis: Analysis) -> None:
                     key=f"draw_side{scope}",
                     horizontal=True,
                 )
+            usual, key = usual_size(analysis.judged, zone, analysis.limits), f"draw_size{scope}"
+            size = st.number_input(
+                "Items to label", 1, MAX_SIZE, usual, 50, key=key + zone, width=180
+            )
         with text.errors_shown():
             outlook = _outlook(analysis, zone, size)
             if isinstance(outlook.plan, NoPlan):
