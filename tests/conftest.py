@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine, make_url
 
-from tests.support.browser import chromium, close, new_page
+from tests.support.browser import People, chromium
 from tests.support.commands import run_as_process, run_in_process
 from tests.support.needs import missing
-from tests.support.server import Server
+from tests.support.server import Server, serving
 from tests.support.statement_cache import share_compiled_statements
 from workbench.cli import collect_rarely
 from workbench.store.database import Database
@@ -134,11 +134,8 @@ def start_server(sqlite_path, tmp_path):
 
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory, migrated_sqlite):
-    folder = tmp_path_factory.mktemp("server")
-    server = Server(Path(shutil.copy(migrated_sqlite, folder)), folder)
-    yield server
-    server.kill()
-    server.check_log()
+    with serving(Path(shutil.copy(migrated_sqlite, tmp_path_factory.mktemp("server")))) as server:
+        yield server
 
 
 @pytest.fixture
@@ -159,7 +156,7 @@ def kept_browser():
         @cache
         def launch():
             stack.callback(launch.cache_clear)
-            return stack.enter_context(chromium())
+            return People(stack.enter_context(chromium()))
 
         yield launch, stack.close
 
@@ -168,30 +165,24 @@ def kept_browser():
 def browser_only_while_needed(request, kept_browser):
     """Playwright holds the thread's event loop, which other tests need for `asyncio.run`."""
     _, stop = kept_browser
-    if "browser" not in request.fixturenames:
+    if "visit" not in request.fixturenames:
         stop()
 
 
 @pytest.fixture
-def browser(kept_browser):
-    launch, _ = kept_browser
-    return launch()
-
-
-@pytest.fixture
-def visit(request, browser):
-    """Open a link in a browser context of its own."""
+def visit(request, kept_browser):
+    """Open a link as another person would, with cookies of their own."""
     if "server" in request.fixturenames:
         # Set up first, so that its log is read after the pages have closed.
         request.getfixturevalue("server")
-    pages = []
+    launch, _ = kept_browser
+    people = launch()
+    with ExitStack() as pages:
 
-    def open_link(link=None, **options):
-        pages.append(new_page(browser, **options))
-        if link:
-            pages[-1].goto(link)
-        return pages[-1]
+        def open_link(link=None, **options):
+            page = pages.enter_context(people.page(**options))
+            if link:
+                page.goto(link)
+            return page
 
-    yield open_link
-    for page in pages:
-        close(page)
+        yield open_link

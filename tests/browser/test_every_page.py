@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import choose, go_to, press, settled
 from tests.support.importing import LABELS, rows_of
-from tests.support.server import Server
+from tests.support.server import serving
 from tests.support.studies import make_study
 from workbench.web.navigation import VIEWS
 from workbench.workflows.access import Caller
@@ -83,7 +83,5 @@ def test_the_demo_leads_from_nothing_certified_to_a_saved_rule(demo_server, visi
 def demo_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     make_study(Caller.owner(folder / "demo.db"), rubric=(), name="empty")
-    server = Server(folder / "demo.db", folder, command=("demo", "--no-browser"))
-    yield server
-    server.kill()
-    server.check_log()
+    with serving(folder / "demo.db", command=("demo", "--no-browser")) as server:
+        yield server

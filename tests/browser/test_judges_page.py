@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import choose, fill, go_to, press, settled
 from tests.support.judge_server import JudgeServer, Reply, completion, decisions, system_one
+from tests.support.server import serving
 from tests.support.studies import add_verdicts, make_study, numbered_items
 from workbench.domain.item import Item
 from workbench.domain.verdict import Verdict
@@ -14,10 +15,16 @@ from workbench.domain.verdict import Verdict
 KEY = "sk-made-up-for-this-test"
 
 
-@pytest.fixture
-def open_judges(start_server, visit):
-    server = start_server(env={"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""})
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    """This module's `server` holds one host's key, and lacks another's."""
+    keys = {"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""}
+    with serving(tmp_path_factory.mktemp("keys") / "workbench.db", env=keys) as server:
+        yield server
 
+
+@pytest.fixture
+def open_judges(server, visit):
     def open_page():
         page = visit(server.lead_link)
         go_to(page, "Judges")

@@ -12,8 +12,14 @@ from workbench.web.navigation import VIEWS
 
 PATIENCE_MS = 45_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-# A page lives for seconds, which is too short for optimising its scripts to pay.
-_PLAIN_SCRIPTS = "--js-flags=--no-opt --no-maglev --single-threaded"
+_FRUGAL = (
+    # A person's tabs share one process, which keeps the app's scripts compiled between tests.
+    "--renderer-process-limit=1",
+    # A page lives for seconds, which is too short for the best compiler or frequent collections.
+    "--js-flags=--no-flush-bytecode --no-turbofan --single-threaded-gc"
+    " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=512",
+)
+_VIEWPORT = {"width": 1366, "height": 900}
 # The shell opens a page in half the time, as it builds no window around it.
 _PROGRAMS = ("chromium-headless-shell", "chromium")
 # With no GPU, a spinner takes the core from the run that it is waiting for.
@@ -35,7 +41,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium(flags=(_PLAIN_SCRIPTS,)):
+def chromium(flags=_FRUGAL):
     path = os.environ.get("WORKBENCH_CHROMIUM") or next(
         filter(None, map(shutil.which, _PROGRAMS)), ""
     )
@@ -50,11 +56,44 @@ def chromium(flags=(_PLAIN_SCRIPTS,)):
 
 def new_page(browser, **options):
     """A page with cookies of its own, as another person's would be."""
-    context = browser.new_context(**{"viewport": {"width": 1366, "height": 900}, **options})
+    context = browser.new_context(**{"viewport": _VIEWPORT, **options})
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(_NO_MOTION)
     context.on("page", lambda page: setattr(page, "script_runs", ScriptRuns(page)))
     return context.new_page()
+
+
+class People:
+    """Lends each person a browser context. One that has shown the app shows it in half the time."""
+
+    def __init__(self, browser):
+        self._browser, self._spare = browser, []
+
+    @contextmanager
+    def page(self, viewport=_VIEWPORT, **options):
+        """A new tab, with no cookies and nothing stored. With `options`, its context is new too."""
+        if self._spare and not options:
+            context = self._spare.pop()
+        else:
+            context = new_page(self._browser, **options).context
+        page = context.new_page()
+        page.set_viewport_size(viewport)
+        yield page
+        close(page)
+        if options:
+            context.close()
+        else:
+            context.set_storage_state({"cookies": [], "origins": []})
+            self._spare.append(context)
+
+
+def close(page):
+    """Close a person's tabs, once the server has done what they asked of it."""
+    # The blank one that `People` opened first stays, or the process would end.
+    for tab in page.context.pages[1:]:
+        with suppress(Error):
+            tab.script_runs.wait()
+        tab.close()
 
 
 def drawn(page):
@@ -73,14 +112,6 @@ def settled(page):
         page.wait_for_function(_AT_REST, polling=50)
         if not page.script_runs.pending:
             return
-
-
-def close(page):
-    """Close a person's tabs, once the server has done what they asked of it."""
-    for tab in page.context.pages:
-        with suppress(Error):
-            tab.script_runs.wait()
-    page.context.close()
 
 
 def go_to(page, title):

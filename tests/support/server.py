@@ -3,6 +3,7 @@
 import os
 import socket
 import subprocess
+from contextlib import contextmanager
 
 from tests.support.commands import PROGRAM
 from tests.support.waiting import wait_until
@@ -63,3 +64,12 @@ class Server:
 
     def invite(self, access, name, role=Role.ANNOTATOR):
         return invite(access, name, role, self.url)
+
+
+@contextmanager
+def serving(database, **options):
+    """A server beside its SQLite file. A traceback in its log fails the last test to use it."""
+    server = Server(database, database.parent, **options)
+    yield server
+    server.kill()
+    server.check_log()
