@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, func, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, select, update
 from sqlmodel import Session
 
 from workbench.domain.imports import IMPORTED, Amendment
 from workbench.domain.item import TEXT_ROLES
-from workbench.store.bulk import any_row, batches, count_rows, insert_columns, json_text
+from workbench.store.bulk import batches, count_rows, insert_columns, json_text
 from workbench.store.items import AMENDMENT, ITEM, PLAIN_ROLES, in_sample
 from workbench.store.standing import IMPORT, JUDGE, LABEL, STORED_VERDICT, ImportState
 from workbench.store.tables.imports import AmendmentRow
 
 # SQLite rewrites an item with all its text, so even this many can be megabytes.
 _ITEMS_A_WRITE = 200
+_ANY_PENDING = select(exists().where(IMPORT.c.study_id == bindparam("study"), IMPORT.c.is_pending))
 
 
 def add_amendments(session: Session, import_id: int, amendments: list[Amendment]) -> None:
@@ -29,7 +30,7 @@ def mark_pending(session: Session, import_id: int, is_pending: bool = True) -> N
 
 
 def any_pending(session: Session, study_id: int) -> bool:
-    return any_row(session, IMPORT.c.study_id == study_id, IMPORT.c.is_pending)
+    return bool(session.connection().scalar(_ANY_PENDING, {"study": study_id}))
 
 
 def pending_writes(session: Session, study_id: int) -> Iterator[Callable[[Session], None]]:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, insert, select, update
 from sqlmodel import Session
 
 from workbench.domain.study import Study
@@ -21,6 +21,8 @@ from workbench.store.tables.material import MaterialRow
 T = TypeVar("T")
 Read = TypeVar("Read", bound=Callable[..., Any])
 _MATERIAL = table_of(MaterialRow)
+_REVISION = select(_MATERIAL.c.revision).filter_by(study_id=bindparam("study"))
+_OUTDATE = update(_MATERIAL).filter_by(study_id=bindparam("study"))
 _MOST_KEPT = 256
 
 
@@ -32,14 +34,15 @@ class _Reader(NamedTuple):
 
 def allow(session: Session, database: Database, study: Study) -> None:
     """Let a read of this study use what has been kept."""
-    query = select(_MATERIAL.c.revision).filter_by(study_id=study.id)
-    session.info[_Reader] = _Reader(database, study, cache(lambda: session.scalar(query)))
+    revision = cache(lambda: session.scalar(_REVISION, {"study": study.id}))
+    session.info[_Reader] = _Reader(database, study, revision)
 
 
 def outdate(session: Session, study: Study) -> None:
     """For a write that may change more than labels."""
-    session.merge(MaterialRow(study_id=study.id, revision=study.revision))
-    session.flush()
+    connection = session.connection()
+    if not connection.execute(_OUTDATE, {"study": study.id, "revision": study.revision}).rowcount:
+        connection.execute(insert(_MATERIAL), {"study_id": study.id, "revision": study.revision})
 
 
 def recall(

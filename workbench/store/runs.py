@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypeAlias
 
-from sqlalchemy import delete, exists, func, insert, literal, or_, true
+from sqlalchemy import Row, bindparam, delete, exists, func, insert, literal, or_, true
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select, update
 
@@ -14,6 +14,7 @@ from workbench.domain.judge import JudgeVersion
 from workbench.domain.run import Coverage, JudgeUsage, Run, RunState, Usage
 from workbench.domain.study import Part
 from workbench.domain.verdict import Slot, Status
+from workbench.store.bulk import table_of
 from workbench.store.items import ITEM, in_sample, in_study, sample_mark
 from workbench.store.seals import IS_OPEN
 from workbench.store.standing import STORED_VERDICT, VERDICT
@@ -23,6 +24,11 @@ from workbench.store.verdicts import all_judges
 
 LEASE = timedelta(seconds=10)
 """A run that has been silent this long is taken to have died."""
+# A run saves many times a second, and its calls wait while these are built.
+_RUN = table_of(RunRow)
+_FIND = select_columns(_RUN).filter_by(id=bindparam("run"))
+_UPDATE = update(_RUN).filter_by(id=bindparam("run"), state=RunState.RUNNING.value)
+_Stored: TypeAlias = RunRow | Row[*tuple[Any, ...]]
 
 
 def add_run(session: Session, judge_id: int, coverage: Coverage) -> int:
@@ -42,10 +48,10 @@ def add_run(session: Session, judge_id: int, coverage: Coverage) -> int:
 
 def update_run(session: Session, run_id: int, **values: Any) -> Run | None:
     """Record progress and a heartbeat. None if the run was taken over or its judge removed."""
-    row = session.get(RunRow, run_id)
-    if row is None or row.state != RunState.RUNNING:
+    connection, run = session.connection(), {"run": run_id}
+    if not connection.execute(_UPDATE, {**run, **values, "heartbeat_at": now()}).rowcount:
         return None
-    return _run(row.sqlmodel_update({**values, "heartbeat_at": now()}))
+    return _run(connection.execute(_FIND, run).one())
 
 
 def live_heartbeat(session: Session, judge_id: int) -> datetime | None:
@@ -215,11 +221,11 @@ def _rows(session: Session, study_id: int) -> list[RunRow]:
     return list(session.exec(query.order_by(col(RunRow.id))))
 
 
-def _is_silent(row: RunRow) -> bool:
+def _is_silent(row: _Stored) -> bool:
     return now() - row.heartbeat_at > LEASE
 
 
-def _run(row: RunRow) -> Run:
+def _run(row: _Stored) -> Run:
     has_died = row.state == RunState.RUNNING and _is_silent(row)
     return Run(
         id=row.id,

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Row, delete, literal, select, update
+from sqlalchemy import Row, bindparam, delete, exists, literal, select, update
 from sqlmodel import Session
 
 from workbench.store.bulk import (
     BATCH_SIZE,
-    any_row,
     batches,
     insert_into,
     insert_new,
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHANGE = table_of(SampleChangeRow)
+_ANY_RECORDED = select(exists().where(_CHANGE.c.study_id == bindparam("study")))
 # SQLite rewrites an item with all its text, so even this many can be megabytes.
 _ITEMS_REWRITTEN = 200
 
@@ -75,7 +75,7 @@ def record(session: Session, study_id: int, changes: Sequence[Change]) -> None:
 
 
 def any_recorded(session: Session, study_id: int) -> bool:
-    return any_row(session, _CHANGE.c.study_id == study_id)
+    return bool(session.connection().scalar(_ANY_RECORDED, {"study": study_id}))
 
 
 def pending_writes(session: Session, study_id: int) -> list[Callable[[Session], None]]:

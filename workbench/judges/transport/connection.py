@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from http.cookiejar import CookieJar
 from typing import Any
 
 import httpx
@@ -137,7 +138,16 @@ def _client(endpoint: Endpoint) -> httpx.AsyncClient:
     if endpoint.key:
         headers["Authorization"] = f"Bearer {endpoint.key}"
     may_use_proxy = endpoint.url.host not in _LOOPBACK
-    return httpx.AsyncClient(headers=headers, verify=_tls(), timeout=None, trust_env=may_use_proxy)
+    return httpx.AsyncClient(
+        headers=headers, cookies=_NoCookies(), verify=_tls(), timeout=None, trust_env=may_use_proxy
+    )
+
+
+class _NoCookies(CookieJar):
+    """None is ever sent, so a reply need not be searched for them."""
+
+    def extract_cookies(self, response: object, request: object) -> None:
+        pass
 
 
 @cache
