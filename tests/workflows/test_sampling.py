@@ -56,6 +56,14 @@ def test_a_seed_draws_the_same_items_whatever_their_order_of_import(owner, study
     assert set(label_everything(join(study, "first"))) == drawn
 
 
+def test_a_seed_draws_the_items_that_it_drew_in_earlier_releases(study):
+    draw_sample(study, SampleDesign(4, 7))
+    first = set(sample_of(study).index)
+    assert first == {"i51", "i55", "i153", "i165"}
+    draw_sample(study, SampleDesign(8, 7, Method.STRATIFIED, "language"))
+    assert set(sample_of(study).index) - first == {"i4", "i26", "i59", "i136"}
+
+
 def test_a_top_up_keeps_the_sample_and_raises_everyones_chance(study):
     draw_sample(study, SampleDesign(20))
     first = sample_of(study)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.calibrated import calibrated_study, kind_of, outputs, save_thresholds
+from tests.support.cards import submission
 from tests.support.studies import (
     BETTER,
     GROUNDED,
@@ -63,6 +64,17 @@ def test_the_download_and_the_headline_follow_the_reviews(study):
         "Of 6 outputs: 3 accepted, 0 to review, 3 rejected. "
         "People decided 6, 2 of them against the policy."
     )
+
+
+def test_the_card_ahead_of_a_review_is_the_next_review(study):
+    queued(study, outputs(1, 1, 1))
+    annotator = join(study, "third")
+    card = blind.next_card(annotator)
+    for _ in range(3):
+        ahead = blind.card_ahead(annotator)
+        assert ahead != card
+        card = blind.submit(annotator, submission(card, "yes"))
+        assert card == ahead
 
 
 def test_with_high_stakes_only_people_make_a_decision_final(study):
