@@ -70,3 +70,12 @@ def test_a_pilot_and_its_draw_never_take_more_than_the_risk():
         plan = plan_draw(pilot, pool, Zone.ACCEPT, LIMITS, 200)
         assert own <= 0.01
         assert plan.risk <= plan.level == pytest.approx(0.05 - own)
+
+
+def test_advice_to_top_up_a_pilot_is_for_the_ordinary_sample_that_it_would_become():
+    def labels_advised(judged):
+        return analyse(judged, LIMITS).sides[Zone.ACCEPT].diagnosis[1].labels
+
+    promising = ranked((np.arange(100) >= 60) | np.isin(np.arange(100), [10, 30]))
+    assert labels_advised(from_the_pool(promising)) == labels_advised(promising) > 150
+    assert labels_advised(from_the_pool(ranked(np.arange(100) >= 50))) == 150

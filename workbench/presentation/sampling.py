@@ -1,8 +1,8 @@
 """The sample and its groups, in words."""
 
 from workbench.analysis.sampling import SampleSummary
-from workbench.domain.phrases import counted, percent
-from workbench.domain.sample import PILOT_BELOW, PILOT_PART, PILOT_SIZE
+from workbench.domain.phrases import counted
+from workbench.domain.sample import PILOT_BELOW, PILOT_SIZE
 
 REPEATS_WARNING = (
     "Over a tenth of the items have the task and context of another, but no group. Outputs for one "
@@ -10,8 +10,8 @@ REPEATS_WARNING = (
     "ranking can be checked."
 )
 PILOT_NOTE = (
-    f"This sample is a pilot, so its test is stricter: it takes {percent(PILOT_PART)} of the risk "
-    "of a false certificate, and keeps the rest for a confirmation draw."
+    "This sample is a pilot. It certifies only on very strong evidence, so that a confirmation "
+    "draw can follow it without adding to your risk."
 )
 PILOT_ADVICE = (
     f"A sample of under {PILOT_BELOW} is a pilot, which leaves the proof to a second round of "

@@ -1,6 +1,6 @@
 """All that does not depend on where the lead puts the thresholds. It needs no database."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
 
@@ -18,7 +18,6 @@ from workbench.domain.fit import MAX_CROSS_CERTIFIED, Fit, fit_in
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
-from workbench.domain.sample import pilot_confidence
 from workbench.domain.verdict import Status
 from workbench.stats.thresholds.pair import best_pair
 
@@ -138,14 +137,12 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     part, fit = certifying_part(judged), fit_in(judged.judge.definition, criterion.name)
     barred, ties = _barred(judged.evidence, part, fit), fit.ties if fit else []
     items = with_errors(part[part["labelled"]], criterion)
-    tested = limits
-    if judged.evidence.is_pilot:
-        tested = replace(limits, confidence=pilot_confidence(limits.confidence))
+    is_pilot = judged.evidence.is_pilot
 
     def weigh(counts_against: pd.Series | bool) -> dict[Zone, SideEvidence]:
         return {
             zone: weigh_side(
-                zone, items, items[zone] & counts_against, criterion, basis, tested, ties
+                zone, items, items[zone] & counts_against, criterion, basis, limits, ties, is_pilot
             )
             for zone in (Zone.ACCEPT, Zone.REJECT)
             if zone in items

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from workbench.domain.answer import Basis
 from workbench.domain.digits import written_out
 from workbench.domain.policy import CertificateMethod, Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.sample import PILOT_BELOW, pilot_confidence
 from workbench.stats.thresholds.certificate import Certificate, certify
 from workbench.stats.thresholds.curve import error_curve
 from workbench.stats.thresholds.frontier import LIMITS, widest_at_each_limit
@@ -46,6 +47,8 @@ class SideEvidence:
     labelled: int
     ties: Sequence[tuple[float, float]] = ()
     """Spans of pass values that count as one, which a fitted judge's folds have spread out."""
+    topped_up: Certificate | None = None
+    """For a pilot, the test that its items would face as part of a larger sample."""
 
     @property
     def sign(self) -> int:
@@ -70,7 +73,10 @@ class SideEvidence:
     @cached_property
     def diagnosis(self) -> tuple[Obstacle, Plan | None]:
         """What keeps this side from a certificate, and the labels that might get it one."""
-        return diagnose(self.certificate, self.labelled)
+        obstacle, plan = diagnose(self.topped_up or self.certificate, self.labelled)
+        if plan and self.topped_up:
+            plan = replace(plan, labels=max(plan.labels, PILOT_BELOW))
+        return obstacle, plan
 
     def untied(self, threshold: float) -> float:
         """One that splits a tie moves inward past it, to decide only what the curve counts."""
@@ -144,6 +150,7 @@ def weigh_side(
     basis: Basis,
     limits: Limits,
     ties: Sequence[tuple[float, float]] = (),
+    is_pilot: bool = False,
 ) -> SideEvidence:
     """Certify one side on labelled items, given which of them it would be wrong to put there."""
     values = items["pass_value"].to_numpy(dtype=float, copy=True)
@@ -151,9 +158,12 @@ def weigh_side(
         values[(low <= values) & (values <= high)] = low if zone is Zone.ACCEPT else high
     curve = error_curve(_sign(zone) * values, errors, **sampling(items))
     lowest = lowest_tested(zone, criterion, basis)
-    limit = limits.on(zone)
-    certificate = certify(curve, max_error=limit, confidence=limits.confidence, lowest=lowest)
-    return SideEvidence(zone, certificate, lowest, len(items), ties)
+    test = partial(certify, curve, max_error=limits.on(zone), lowest=lowest)
+    whole = test(confidence=limits.confidence)
+    if not is_pilot:
+        return SideEvidence(zone, whole, lowest, len(items), ties)
+    strict = test(confidence=pilot_confidence(limits.confidence))
+    return SideEvidence(zone, strict, lowest, len(items), ties, topped_up=whole)
 
 
 def _sign(zone: Zone) -> int:
