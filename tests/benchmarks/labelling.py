@@ -36,21 +36,17 @@ st.button("Yes", shortcut="1", on_click=advance)
 # has said that the label is on disk.
 STOPWATCH = """box => {
     window.timings = {};
+    let pressed;
+    addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
     const time = (name, watched, hasCome) => {
-        let pressed;
         timings[name] = [];
-        addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
-        new MutationObserver(() => {
-            if (!pressed || !hasCome()) return;
-            const since = pressed;
-            pressed = null;
-            requestAnimationFrame(() => timings[name].push(performance.now() - since));
-        }).observe(watched, { childList: true, subtree: true, characterData: true });
+        const stop = () => timings[name].push(performance.now() - pressed);
+        new MutationObserver(() => hasCome() && requestAnimationFrame(stop))
+            .observe(watched, { childList: true, subtree: true, characterData: true });
     };
-    let before;
     const text = () => /Answer \\d+/.exec(box.textContent)?.[0];
-    addEventListener("keydown", () => (before = text()), true);
-    time("next item", box, () => text() !== before);
+    let shown = text();
+    time("next item", box, () => text() && text() !== shown && (shown = text()));
     const status = box.getRootNode().querySelector(".desk .status");
     if (status) time("saved", status, () => status.textContent.includes("Saved"));
 }"""
