@@ -30,7 +30,7 @@ def abstention(judged: Judged, middle: tuple[float, float] = DEFAULT_MIDDLE) -> 
     """None for a judge that never declines and has no probabilities, and without a consensus."""
     items, on_passing = judged.items, bool(judged.criterion.passing)
     settled = items["human_passed" if on_passing else "human_label"].notna().to_numpy()
-    declined = np.flatnonzero(settled & items["status"].eq(Status.ABSTAINED).to_numpy(bool))
+    declined = np.flatnonzero(settled & judged.has_status(Status.ABSTAINED))
     matched = match(judged, on_passing)
     has_probabilities = judged.basis is Basis.PROBABILITY and matched.n > 0
     if not len(declined) and not has_probabilities:

@@ -57,7 +57,7 @@ class Agreement:
 def agreement(judged: Judged) -> Agreement:
     criterion, items = judged.criterion, judged.items
     settled, has_label = (~items[f"{side}_label"].array.isna() for side in ("human", "judge"))
-    usable = has_label if has_label.any() else items["status"].eq(Status.OK).to_numpy(bool)
+    usable = has_label if has_label.any() else judged.has_status(Status.OK)
     statuses = Counter(items["status"].array[settled & ~usable].tolist())
     return Agreement(
         n=int((settled & usable).sum()),

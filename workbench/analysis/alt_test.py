@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from workbench.analysis.consensus import codes
-from workbench.analysis.evidence import Judged, sampling
+from workbench.analysis.evidence import Judged, narrowed, sampling
 from workbench.analysis.people import tie_breakers, voters, votes_of
 from workbench.domain.estimate import Estimate
 from workbench.stats.alt_test import DEFAULT_EPSILON, Contest, contests
@@ -65,10 +65,10 @@ def alt_test(judged: Judged, epsilon: float = DEFAULT_EPSILON) -> AltTest | None
         return None
     commonest = int(np.bincount(label).argmax())
     control_rate = fmean(c.won for c in against(np.where(answers < 0, -1, commonest)))
-    rivals, tie_breaking = [], tie_breakers(judged.evidence)
+    rivals, tie_breaking, design = [], tie_breakers(judged.evidence), sampling(votes)
     for contest in results:
         own = (person == contest.annotator) & (answers[row] >= 0)
-        with_judge = kappa(label[own], answers[row[own]], classes, **sampling(votes, own))
+        with_judge = kappa(label[own], answers[row[own]], classes, **narrowed(design, own))
         name = names[contest.annotator]
         rivals.append(
             Rival(name, contest.n, contest.advantage, contest.p_value, contest.won, with_judge)

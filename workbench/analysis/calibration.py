@@ -111,7 +111,8 @@ def _forecasts(judged: Judged) -> _Forecasts:
         value, outcome = items["probability"], items["human_label"].map({"a": 1, "b": 0})
     else:
         value, outcome = items["pass_value"], items["human_passed"]
-    values, outcomes = (each.to_numpy(float, na_value=np.nan) for each in (value, outcome))
+    values: Floats = value.to_numpy(float)
+    outcomes = outcome.to_numpy(float, na_value=np.nan)
     rows = ~np.isnan(values) & ~np.isnan(outcomes)
     return _Forecasts(items.index[rows], values[rows], outcomes[rows] == 1, sampling(items, rows))
 

@@ -96,6 +96,5 @@ def judge_caveats(judged: Judged, versions_tried: int) -> list[Caveat]:
 
 def missing_verdicts(judged: Judged) -> dict[str, int]:
     """The labelled items that have no usable verdict, by status."""
-    statuses = judged.items["status"].array
-    is_missing = judged.items["labelled"].to_numpy() & (statuses != Status.OK.value)
-    return dict(Counter(statuses[is_missing].tolist()).most_common())
+    is_missing = judged.items["labelled"].to_numpy() & ~judged.has_status(Status.OK)
+    return dict(Counter(judged.items["status"].array[is_missing].tolist()).most_common())

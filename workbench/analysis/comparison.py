@@ -93,8 +93,9 @@ def compare(
     settled = items["human_passed" if on_passing else "human_label"].notna().to_numpy()
     matches = {name: match(report.judged, on_passing) for name, report in reports.items()}
     shared = settled.copy()
-    for each in matches.values():
-        usable = each.ids if each.n else each.among.index[each.among["status"] == Status.OK]
+    for name, each in matches.items():
+        judged = reports[name].judged
+        usable = each.ids if each.n else judged.items.index[judged.has_status(Status.OK)]
         shared &= items.index.isin(usable)
     held_out = items["held_out"].to_numpy()
     certifying = items["labelled"].to_numpy() & (held_out | (not held_out.any()))

@@ -112,6 +112,16 @@ class Judged:
     def criterion(self) -> Criterion:
         return self.evidence.criterion
 
+    def has_status(self, status: str) -> NDArray[np.bool_]:
+        """For each item."""
+        places, statuses = self._statuses
+        return np.array([each == status for each in statuses], dtype=bool)[places]
+
+    @cached_property
+    def _statuses(self) -> tuple[Ints, list[str]]:
+        places, statuses = pd.factorize(self.items["status"].array)
+        return places, statuses.tolist()
+
     def only(self, item_ids: pd.Index) -> Self:
         whole = self.evidence
         kept = whole.items.index.isin(item_ids)

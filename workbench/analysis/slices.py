@@ -13,6 +13,7 @@ from workbench.analysis.matched import Matched, match, only_passes_or_fails
 from workbench.analysis.remembering import remembered
 from workbench.analysis.stability import both_orders, order_figures
 from workbench.domain.estimate import Estimate, Undefined
+from workbench.stats.design import Ints
 from workbench.stats.kappa import kappa
 from workbench.stats.proportion import proportion
 
@@ -47,7 +48,7 @@ def slice_names(column: pd.Series) -> pd.Series:
     """
     names = _names(column)
     places, distinct = pd.factorize(names)
-    numbers = pd.Series(pd.to_numeric(distinct, errors="coerce").take(places), names.index)
+    numbers = pd.to_numeric(pd.Series(distinct), errors="coerce").take(places).set_axis(names.index)
     if np.isfinite(numbers).eq(names != EMPTY).all() and numbers.nunique() > FEW_VALUES:
         ranges = numbers.groupby(
             pd.qcut(numbers, _RANGES, labels=False, duplicates="drop").to_numpy()
@@ -68,11 +69,10 @@ def slices(judged: Judged, names: pd.Series) -> list[Slice]:
     passing = _open(match(judged, True)) if judged.criterion.passing else None
     pairs = both_orders(judged)
     found = []
-    places, values = pd.factorize(names.array, sort=True)
     rows = judged.items.index.get_indexer(names.index)
-    for place, value in enumerate(values):
-        inside = np.zeros(len(judged.items), dtype=bool)
-        inside[rows[(places == place) & (rows >= 0)]] = True
+    for value, places in _places_by_name(names).items():
+        inside, own = np.zeros(len(judged.items), dtype=bool), rows[places]
+        inside[own[own >= 0]] = True
         part = matched.where(np.flatnonzero(inside[matched.rows]))
         if not part.n:
             continue
@@ -84,7 +84,7 @@ def slices(judged: Judged, names: pd.Series) -> list[Slice]:
             orders = order_figures(pairs[pairs.index.isin(part.ids)])
         found.append(
             Slice(
-                value=str(value),
+                value=value,
                 n=part.n,
                 accuracy=proportion(part.agrees, **design),
                 kappa=kappa(part.human, part.judge, len(part.labels), **design),
@@ -106,6 +106,12 @@ def mistakes_in_slice(judged: Judged, names: pd.Series, value: str) -> list[int]
     matched = _open(match(judged, only_passes_or_fails(judged)))
     inside = matched.ids.isin(names.index[names == value])
     return matched.ids[inside & ~matched.agrees].tolist()
+
+
+@remembered
+def _places_by_name(names: pd.Series) -> dict[str, Ints]:
+    codes, values = pd.factorize(names.array, sort=True)
+    return {str(value): np.flatnonzero(codes == code) for code, value in enumerate(values)}
 
 
 @remembered

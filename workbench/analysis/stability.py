@@ -29,9 +29,9 @@ def order_agreement(judged: Judged) -> OrderAgreement | None:
 def both_orders(judged: Judged) -> pd.DataFrame | None:
     """The pairs answered in both orders, with the label given in each as `ab` and `ba`."""
     verdicts = judged.verdicts
-    by_order = {order: verdicts["order"].eq(order) for order in ("ab", "ba")}
-    if not all(rows.any() for rows in by_order.values()):
+    if not {"ab", "ba"} <= {*verdicts["order"].unique()}:
         return None
+    by_order = {order: verdicts["order"].eq(order) for order in ("ab", "ba")}
     labels = {
         order: judge_answers(verdicts[rows], judged.criterion)[0]["judge_label"]
         for order, rows in by_order.items()

@@ -11,7 +11,7 @@ from workbench.domain.item import as_text
 from workbench.domain.provenance import Provenance
 from workbench.store.bulk import batches, stream
 from workbench.store.items import ITEM, over_sample
-from workbench.store.keeping import kept
+from workbench.store.keeping import kept, kept_until_labelled
 from workbench.store.tables.policies import ProvenanceRow
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _DECODED_AT_ONCE = 200
 
 
+@kept_until_labelled
 def get_provenance(session: Session, study_id: int, judge: str) -> Provenance:
     row = session.get(ProvenanceRow, (study_id, judge))
     return Provenance(row.model, row.wrote_outputs, row.training_grader) if row else Provenance()

@@ -85,8 +85,8 @@ class Analysis:
     @cached_property
     def unjudged(self) -> int:
         """The labelled items that the judge has not been asked about."""
-        items = self.judged.items
-        return int(self.items.index.isin(items.index[items["status"].array == NO_VERDICT]).sum())
+        unasked = self.judged.items.index[self.judged.has_status(NO_VERDICT)]
+        return int(self.items.index.isin(unasked).sum())
 
     @property
     def uncertified(self) -> list[Zone]:
@@ -191,9 +191,7 @@ def _barred(evidence: Evidence, part: pd.DataFrame, fit: Fit | None) -> Bar | No
 def certifying_part(judged: Judged) -> pd.DataFrame:
     items = judged.items
     held_out = items["held_out"].to_numpy()
-    return items[
-        (held_out | (not held_out.any())) & (items["status"].array != Status.EXAMPLE.value)
-    ]
+    return items[(held_out | (not held_out.any())) & ~judged.has_status(Status.EXAMPLE)]
 
 
 def with_errors(items: pd.DataFrame, criterion: Criterion) -> pd.DataFrame:

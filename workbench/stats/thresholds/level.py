@@ -67,7 +67,8 @@ def _chance_within(allowed: NDArray[np.int64], sizes: NDArray[np.int64], rate: f
         fewest, counted = fewest + least, size
         if hopeless <= fewest or not len(mass):
             break
-        mass, passing = np.correlate(mass, added, "full"), max(last + 1 - fewest, 0)
+        passing = last + 1 - fewest if last >= fewest else 0
+        mass = np.correlate(mass, added, "full")
         passed.append(mass[:passing])
         mass, fewest = mass[passing : hopeless - fewest], fewest + passing
     return float(np.concatenate(passed).sum())
