@@ -74,7 +74,8 @@ def labelled_before(session: Session, study_id: int, criterion_id: int) -> int:
         ITEM.c.id == AMENDMENT.c.item_id,
         IMPORT.c.study_id == study_id,
         IMPORT.c.state == ImportState.WHOLE,
-        LABEL.c.criterion_id == criterion_id,
+        # The sum keeps SQLite from starting at all the criterion's labels.
+        LABEL.c.criterion_id + 0 == criterion_id,
         LABEL.c.labelled_at < IMPORT.c.imported_at,
     )
     return session.scalar(query) or 0
