@@ -251,14 +251,6 @@ def over_sample(session: Session, study_id: int, *columns: ColumnElement[Any]) -
     return select(*columns).where(ITEM.c.id.in_(sample)).order_by(ITEM.c.id)
 
 
-def metadata_values(
-    session: Session, study_id: int, column: str, *, sample_only: bool = True
-) -> dict[int, Any]:
-    """One metadata column by row id, with None where an item lacks it."""
-    found = metadata_of(session, *_among(session, study_id, sample_only))
-    return {row_id: metadata.get(column) for row_id, metadata in found}
-
-
 def metadata_of(
     session: Session, *conditions: ColumnElement[bool]
 ) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -304,10 +296,6 @@ def marked(study_id: int, mark: Mark) -> list[ColumnElement[bool]]:
     """The queue's index answers this alone. Triaged outputs are among the `OUTSIDE` ones."""
     own = ITEM.c.study_id == study_id, ITEM.c.mark == mark
     return [*own, stands(ITEM), ITEM.c.id.not_in(EXCLUDED)]
-
-
-def _among(session: Session, study_id: int, sample_only: bool) -> list[ColumnElement[bool]]:
-    return in_sample(session, study_id) if sample_only else in_study(study_id)
 
 
 def kept_in(study_id: int) -> list[ColumnElement[bool]]:

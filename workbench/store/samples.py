@@ -18,6 +18,7 @@ from workbench.store.items import (
     kept_in,
     marked,
     membership,
+    metadata_of,
     sample_mark,
 )
 from workbench.store.labels import LABEL
@@ -49,8 +50,7 @@ def pool_frame(session: Session, study_id: int) -> "pd.DataFrame":
     parts = undrawn.assign(mark=Mark.UNDRAWN.value), frame(session, others).astype(types)
     pool = pd.concat(parts).set_index("id").sort_values("shuffle_key")
     # A range needs no look at the items, and any other study's rows in it match none of these.
-    ends = (int(pool.index.min()), int(pool.index.max())) if len(pool) else (0, 0)
-    passed_over = select(PASSED_OVER).where(PASSED_OVER.c.item_id.between(*ends))
+    passed_over = select(PASSED_OVER).where(PASSED_OVER.c.item_id.between(*_ends(pool.index)))
     chances = frame(session, passed_over).astype({"item_id": int, "chance": float})
     return pool.assign(
         in_sample=pool["mark"] == Mark.DRAWN,
@@ -77,6 +77,20 @@ def plain_values(session: Session, study_id: int, role: str) -> dict[int, str]:
     query = select(ITEM.c.id, ITEM.c[role]).where(ITEM.c[role].is_not(None))
     query = query.where(ITEM.c.id.in_(_ids_in(study_id)))
     return dict(session.connection().execute(query).all())
+
+
+def metadata_values(
+    session: Session, study_id: int, column: str, pool: "pd.Index"
+) -> dict[int, Any]:
+    """One metadata column for the row ids of `pool_frame`, with None where an item lacks it."""
+    _, *in_pool = in_study(study_id)
+    # The sum makes SQLite read the table in its own order, and not in that of an index.
+    own = ITEM.c.id.between(*_ends(pool)), ITEM.c.study_id + 0 == study_id
+    return {row_id: found.get(column) for row_id, found in metadata_of(session, *own, *in_pool)}
+
+
+def _ends(row_ids: "pd.Index") -> tuple[int, int]:
+    return (int(row_ids.min()), int(row_ids.max())) if len(row_ids) else (0, 0)
 
 
 def _ids_in(study_id: int) -> Select[int]:

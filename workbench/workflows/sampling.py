@@ -127,7 +127,7 @@ def _strata(session: Session, study_id: int, pool: pd.DataFrame, design: SampleD
     values = (
         samples.plain_values(session, study_id, "system")
         if design.column == "system"
-        else items.metadata_values(session, study_id, design.column or "", sample_only=False)
+        else samples.metadata_values(session, study_id, design.column or "", pool.index)
     )
     texts = [value if isinstance(value, str) else as_text(value) for value in values.values()]
     names = pd.Series(texts, list(values), object)
