@@ -34,5 +34,7 @@ with st.expander("Check in CI", expanded=not checks):
     show_ci_command(shown)
 with form.expander("Check a judge here", not checks, key=f"check_{shown.id}_{len(checks)}"):
     check_form(shown.id, len(checks))
-with st.expander("Freeze another set", key=f"freeze_{len(sets)}"):
-    freeze_form(len(sets))
+another = st.expander("Freeze another set", key=f"freeze_{len(sets)}", on_change="rerun")
+if another.open:
+    with another:
+        freeze_form(len(sets))

@@ -20,18 +20,18 @@ from workbench.domain.label import Label
 from workbench.domain.policy import Lapse
 from workbench.domain.regression_set import Tolerances
 from workbench.domain.sample import SampleDesign
-from workbench.domain.verdict import Verdict
+from workbench.domain.verdict import Status, Verdict
 from workbench.formats import limits
 from workbench.formats.regression_file import read_set, write_set
 from workbench.formats.writing import to_bytes
-from workbench.presentation.regression.draft import draft_warnings
+from workbench.presentation.regression.draft import draft_warnings, set_contents
 from workbench.presentation.thresholds.saved import lapse_warning
 from workbench.store import regression_sets
 from workbench.workflows.contents import delete_study
 from workbench.workflows.importing.undoing import list_imports
 from workbench.workflows.regression import stored
 from workbench.workflows.regression.check import check
-from workbench.workflows.regression.freezing import draft_set
+from workbench.workflows.regression.freezing import draft_set, preview_set
 from workbench.workflows.rubric import revise_criteria
 from workbench.workflows.sampling import draw_sample
 from workbench.workflows.studies import configure
@@ -185,11 +185,28 @@ def test_disputed_and_unlabelled_items_are_reported(sqlite_owner):
     assert (draft.unlabelled, draft.disputed, len(list(draft_warnings(draft)))) == (1, 1, 2)
 
 
-def test_scores_without_a_policy_cannot_be_frozen(sqlite_owner):
+def test_a_preview_says_what_the_set_will(sqlite_owner):
+    study, items = calibrated_study(sqlite_owner)
+    import_items(study, [Item("new", output="x")])
+    add_labels(study, [Label("i0", "grounded", "second", "no")])
+    patchy = [Verdict(item.id, "grounded", label="yes") for item in items[3:]]
+    patchy.append(Verdict(items[2].id, "grounded", status=Status.EXAMPLE))
+    add_verdicts(study, "patchy", patchy)
+    for judge in ("jev", "patchy"):
+        previewed, drafted = (
+            [set_contents(each), *draft_warnings(each)]
+            for each in (preview_set(study, judge), draft_set(study, judge))
+        )
+        assert previewed == drafted
+    assert "for 2 items" in previewed[-1]
+
+
+@pytest.mark.parametrize("prepare", [draft_set, preview_set])
+def test_scores_without_a_policy_cannot_be_frozen(sqlite_owner, prepare):
     study, items = labelled_study(sqlite_owner)
     add_verdicts(study, "rouge", [Verdict(item.id, "grounded", score=0.4) for item in items])
     with pytest.raises(WorkbenchError, match="save a policy for it first"):
-        draft_set(study, "rouge")
+        prepare(study, "rouge")
 
 
 @pytest.mark.parametrize(

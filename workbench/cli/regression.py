@@ -68,7 +68,7 @@ def freeze(
         say(warning)
     earlier = list_sets(access)
     kept = keep_set(access, draft.frozen, out)
-    say(f"Wrote {out}. {set_contents(draft.frozen)}")
+    say(f"Wrote {out}. {set_contents(draft)}")
     say(frozen_as(kept.number, is_new=kept not in earlier))
 
 

@@ -1,19 +1,22 @@
 """The classes of a regression set's items, and what it means for a judge to be right in each."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import NamedTuple, Self
 
 import pandas as pd
 
-from workbench.analysis.evidence import Evidence
+from workbench.analysis.evidence import Evidence, Judged
 from workbench.analysis.records import evidence_from, judged_from
 from workbench.domain.answer import Answer, answer_of, pass_value, passes
 from workbench.domain.policy import Policy, Zone
 from workbench.domain.regression_set import JudgeRun, RegressionSet
 from workbench.domain.rubric import Criterion, Kind
 from workbench.domain.verdict import Status, Verdict
+
+_ANSWER = ["status", "label", "passed", "zone"]
 
 
 class ClassKind(StrEnum):
@@ -45,6 +48,16 @@ class FrozenCriterion:
     """The labelled items, with the baseline's answers."""
     policy: Policy | None
 
+    @classmethod
+    def of(cls, judged: Judged, policy: Policy | None) -> Self:
+        items = judged.items
+        return cls(judged.criterion, judged.evidence, items[items["labelled"]], policy)
+
+    @property
+    def is_checkable(self) -> bool:
+        """Whether any item is in a class, which no run's answers can change."""
+        return bool(self.correct(pd.DataFrame(None, self.labelled.index, _ANSWER, dtype=object)))
+
     def without_examples_of(self, run: JudgeRun) -> Self:
         """Here a missing answer is wrong, and an example is neither right nor wrong."""
         own = self.criterion.name, Status.EXAMPLE
@@ -59,7 +72,7 @@ class FrozenCriterion:
                 by_item[verdict.item_id].append(verdict)
         ids = self.labelled.index
         rows = [self._row(by_item[item_id]) for item_id in ids]
-        return pd.DataFrame(rows, ids, ["status", "label", "passed", "zone"], dtype=object)
+        return pd.DataFrame(rows, ids, _ANSWER, dtype=object)
 
     def correct(self, answers: pd.DataFrame) -> Correct:
         """A missing answer is wrong, and a disputed item is in no class."""
@@ -119,8 +132,17 @@ def frozen_criteria(frozen: RegressionSet) -> list[FrozenCriterion]:
         evidence = evidence_from(
             criterion, sample, frozen.labels, frozen.held_out, hand_picked=frozen.hand_picked
         )
-        items = judged_from(evidence, run.name, run.version, run.verdicts).items
-        policy = frozen.policy_on(criterion.name)
-        whole = FrozenCriterion(criterion, evidence, items[items["labelled"]], policy)
+        judged = judged_from(evidence, run.name, run.version, run.verdicts)
+        whole = FrozenCriterion.of(judged, frozen.policy_on(criterion.name))
         found.append(whole.without_examples_of(run))
-    return [each for each in found if each.correct(each.answers(run))]
+    return [each for each in found if each.is_checkable]
+
+
+def checkable_in_study(judged: Iterable[Judged], policies: list[Policy]) -> list[FrozenCriterion]:
+    """As `frozen_criteria` would find them in a set, but by the study's own ids."""
+    by_name, found = {policy.criterion: policy for policy in policies}, []
+    for each in judged:
+        whole = FrozenCriterion.of(each, by_name.get(each.criterion.name))
+        is_example = whole.labelled["status"].eq(Status.EXAMPLE)
+        found.append(replace(whole, labelled=whole.labelled[~is_example]))
+    return [each for each in found if each.is_checkable]

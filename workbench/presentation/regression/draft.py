@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 
 from workbench.analysis.regression.classes import FrozenCriterion
-from workbench.analysis.regression.draft import SetDraft
+from workbench.analysis.regression.draft import SetPreview
 from workbench.domain.phrases import counted
-from workbench.domain.regression_set import RegressionSet
 from workbench.presentation.caveats import excluded_after_verdicts
 from workbench.presentation.thresholds.saved import lapse_warning
 
 
-def set_contents(frozen: RegressionSet) -> str:
+def set_contents(draft: SetPreview) -> str:
     return (
-        f"The set holds {counted(len(frozen.items), 'labelled item')}, the verdicts of "
-        f"{frozen.baseline.name} and {counted(len(frozen.policies), 'policy', 'policies')}."
+        f"The set holds {counted(draft.item_count, 'labelled item')}, the verdicts of "
+        f"{draft.judge} and {counted(draft.policy_count, 'policy', 'policies')}."
     )
 
 
@@ -23,7 +22,7 @@ def frozen_as(number: int, *, is_new: bool) -> str:
     return f"This is the same as set {number}, which was frozen before, so no set was added."
 
 
-def draft_warnings(draft: SetDraft) -> Iterator[str]:
+def draft_warnings(draft: SetPreview) -> Iterator[str]:
     if draft.unlabelled:
         yield f"Left out: {counted(draft.unlabelled, 'unlabelled item')}."
     if draft.disputed:

@@ -77,7 +77,7 @@ def _offer_to_keep(policy: Policy) -> None:
                 draft, kept = draft_reviewed_set(access, f"{policy.judge}@{policy.version}")
                 earlier, frozen = list_sets(access), keep_set(access, draft.frozen)
                 said = frozen_as(frozen.number, is_new=frozen not in earlier)
-                visit.finish_with(f"{said} {set_contents(draft.frozen)} {left_out(kept)}".strip())
+                visit.finish_with(f"{said} {set_contents(draft)} {left_out(kept)}".strip())
 
 
 def breach_setting() -> None:

@@ -140,9 +140,7 @@ def draft_reviewed_set(
     )
     frozen = replace(frozen, policies=_as_the_set_proves(frozen))
     size = len(frozen.items)
-    return SetDraft(frozen, checkable_criteria(frozen), 0, 0), replace(
-        kept, reviewed=size, kept=size
-    )
+    return SetDraft.of(frozen, checkable_criteria(frozen)), replace(kept, reviewed=size, kept=size)
 
 
 def _rows(session: Session, study_id: int, batch_ids: Collection[int]) -> list[TriageRow]:

@@ -12,10 +12,14 @@ def check(frozen: RegressionSet, candidate: JudgeRun, tolerances: Tolerances) ->
 
 
 def checkable_criteria(frozen: RegressionSet) -> list[FrozenCriterion]:
-    if criteria := frozen_criteria(frozen):
+    return require_checkable(frozen.baseline.name, frozen_criteria(frozen))
+
+
+def require_checkable(judge: str, criteria: list[FrozenCriterion]) -> list[FrozenCriterion]:
+    if criteria:
         return criteria
     raise WorkbenchError(
-        f'"{frozen.baseline.name}" has no verdict that can be right or wrong on an item with a '
+        f'"{judge}" has no verdict that can be right or wrong on an item with a '
         "consensus. Run it on the current criteria. If it only gives scores, save a policy for it "
         "first."
     )

@@ -7,7 +7,8 @@ import pandas as pd
 from sqlmodel import Session
 
 from workbench.analysis.evidence import Evidence
-from workbench.analysis.regression.draft import SetDraft
+from workbench.analysis.regression.classes import checkable_in_study
+from workbench.analysis.regression.draft import SetDraft, SetPreview
 from workbench.domain.derived import all_inputs
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
@@ -18,27 +19,41 @@ from workbench.domain.study import Study
 from workbench.store import criteria, items, regression_sets, verdicts
 from workbench.store.bulk import batches
 from workbench.workflows.access import StudyAccess
-from workbench.workflows.evidence import read_evidence
-from workbench.workflows.regression.check import checkable_criteria
+from workbench.workflows.evidence import read_evidence, read_judged
+from workbench.workflows.regression.check import checkable_criteria, require_checkable
 from workbench.workflows.thresholds.policies import pick_deciding_judge, policies_for
 from workbench.workflows.thresholds.rechecking import rechecked
 
 _ITEMS_AT_A_TIME = 100
 
 
+def preview_set(access: StudyAccess, judge: str) -> SetPreview:
+    """The counts and criteria of `draft_set`, from the frames that other pages share."""
+    with access.read() as (session, study, _):
+        version = pick_deciding_judge(session, study.id, judge)
+        evidence, labelled = _labelled_sample(session, study)
+        judged = [read_judged(session, key, each, version) for key, each in evidence.items()]
+        policies = rechecked(session, study, policies_for(session, study.id, version).values())
+    split = [each.items["labelled"] & each.items["human_label"].isna() for each in judged]
+    whole = judged[0].evidence
+    return SetPreview(
+        judge=version.name,
+        item_count=len(labelled),
+        policy_count=len(policies),
+        criteria=require_checkable(version.name, checkable_in_study(judged, policies)),
+        disputed=int(pd.concat(split, axis=1).any(axis=1).sum()),
+        unlabelled=len(whole.items) - len(labelled),
+        excluded_after_verdicts=whole.edits.excluded_after_verdicts,
+    )
+
+
 def draft_set(access: StudyAccess, judge: str) -> SetDraft:
     with access.read() as (session, study, _):
         version = pick_deciding_judge(session, study.id, judge)
-        rubric = criteria.current_criteria(session, study.id)
-        evidence = [read_evidence(session, study, key, each) for key, each in rubric.items()]
-        if not any(each.items["labelled"].any() for each in evidence):
-            raise WorkbenchError(
-                "No item of the sample has a label yet, so there is nothing to freeze."
-            )
-        sample = evidence[0].items
-        labelled = sample[pd.concat([e.items["labelled"] for e in evidence], axis=1).any(axis=1)]
+        by_key, labelled = _labelled_sample(session, study)
+        evidence = list(by_key.values())
         kept = _weighted_items(session, access, labelled)
-        baseline = recorded_run(session, study, version, set(labelled["external_id"]), rubric)
+        baseline = recorded_run(session, study, version, set(labelled["external_id"]), by_key)
         policies = rechecked(session, study, policies_for(session, study.id, version).values())
         excluded = evidence[0].edits.excluded_after_verdicts
     frozen = RegressionSet(
@@ -53,7 +68,21 @@ def draft_set(access: StudyAccess, judge: str) -> SetDraft:
         high_stakes=study.high_stakes,
         shown_metadata=study.shown_metadata,
     )
-    return SetDraft(frozen, checkable_criteria(frozen), len(sample) - len(labelled), excluded)
+    unlabelled = len(evidence[0].items) - len(labelled)
+    return SetDraft.of(frozen, checkable_criteria(frozen), unlabelled, excluded)
+
+
+def _labelled_sample(session: Session, study: Study) -> tuple[dict[int, Evidence], pd.DataFrame]:
+    """The evidence by criterion version, and the items that have a label on any."""
+    rubric = criteria.current_criteria(session, study.id)
+    evidence = {key: read_evidence(session, study, key, each) for key, each in rubric.items()}
+    samples = [each.items for each in evidence.values()]
+    if not any(each["labelled"].any() for each in samples):
+        raise WorkbenchError(
+            "No item of the sample has a label yet, so there is nothing to freeze."
+        )
+    has_label = pd.concat([each["labelled"] for each in samples], axis=1).any(axis=1)
+    return evidence, samples[0][has_label]
 
 
 def _weighted_items(session: Session, access: StudyAccess, labelled: pd.DataFrame) -> SetItems:

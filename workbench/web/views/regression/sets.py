@@ -15,7 +15,7 @@ from workbench.web.downloads import download_button, saved_name
 from workbench.web.views.pickers import pick_any_judge
 from workbench.web.views.regression.pressing import pressed_after
 from workbench.workflows.regression import stored
-from workbench.workflows.regression.freezing import draft_set
+from workbench.workflows.regression.freezing import draft_set, preview_set
 from workbench.workflows.regression.study_checks import changed_rubric_file
 from workbench.workflows.thresholds import saved_policies
 
@@ -26,21 +26,22 @@ def freeze_form(sets_shown: int) -> None:
     saved = saved_policies(visit.access())
     judge = pick_any_judge(saved[-1].policy.judge if saved else None)
     try:
-        draft = visit.cached(draft_set, judge.reference)
+        preview = visit.cached(preview_set, judge.reference)
     except WorkbenchError as obstacle:
         text.callout(str(obstacle), "warning")
         navigation.link_to("home", "See the study's next step")
         return
-    text.prose(set_contents(draft.frozen))
-    if warnings := "\n".join(draft_warnings(draft)):
+    text.prose(set_contents(preview))
+    if warnings := "\n".join(draft_warnings(preview)):
         text.callout(warnings, "warning")
     if (seen := pressed_after("Freeze", sets_shown)) is not None:
         with text.errors_shown():
             with st.spinner("Freezing…"):
+                draft = draft_set(visit.access(), judge.reference)
                 kept = stored.keep_set(visit.access(), draft.frozen)
             st.session_state[_JUST_FROZEN] = kept.id
             visit.finish_with(frozen_as(kept.number, is_new=kept.number > seen))
-    if not draft.frozen.policies:
+    if not preview.policy_count:
         navigation.link_to("thresholds", "Save a policy first")
 
 
