@@ -1,5 +1,8 @@
 """The Agreement, Calibration and Compare pages, and the HTML report."""
 
+import re
+from statistics import mean
+
 from playwright.sync_api import expect
 
 from tests.support.browser import choose, fill, go_to, settled
@@ -53,6 +56,11 @@ def read_and_close(page, *texts):
     settled(page)
 
 
+def brightness(page, selector, colour):
+    rgb = page.locator(selector).first.evaluate(f"element => getComputedStyle(element).{colour}")
+    return mean(map(int, re.findall(r"\d+", rgb)))
+
+
 def test_a_lead_reads_the_evidence_and_saves_the_report(sqlite_owner, server, visit, tmp_path):
     forty_items(sqlite_owner)
     page, requested = visit(server.lead_link), []
@@ -102,7 +110,12 @@ def test_a_lead_reads_the_evidence_and_saves_the_report(sqlite_owner, server, vi
             "What was measured on what",
         ]
     )
+    saved.emulate_media(color_scheme="dark")
+    assert brightness(saved, "html", "backgroundColor") < 64
+    assert brightness(saved, ".ytick text", "fill") > 192
     saved.emulate_media(media="print")
+    assert brightness(saved, "html", "backgroundColor") == 255
+    assert brightness(saved, ".ytick text", "fill") < 64
     assert saved.get_by_role("heading", name="Decision").bounding_box()["y"] < LETTER_HEIGHT
     expect(saved.locator("figure:not(:has(svg))")).to_have_count(0)
     expect(saved.locator("figure .ytick", has_text=WARY).first).to_be_visible()
