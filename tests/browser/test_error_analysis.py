@@ -70,6 +70,9 @@ def test_notes_become_a_criterion_that_the_reader_then_labels(sqlite_owner, serv
 
     lead.get_by_role("tab", name="Rates and criteria").click()
     expect(lead.get_by_text("60% (23% to 88%)")).to_be_visible()
+    press(lead, "Rename")
+    lead.get_by_label("What it means").press("Escape")
+    expect(lead.get_by_role("dialog")).to_have_count(0)
     press(lead, "Make a criterion")
     press(lead, "Add criterion")
     expect(lead.get_by_role("link", name="Is a criterion")).to_be_visible()

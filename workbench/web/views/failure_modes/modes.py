@@ -35,7 +35,8 @@ def modes_section(found: ErrorAnalysis) -> None:
 
 def _row(each: Occurrence, others: list[FailureMode], *, is_asked: bool) -> None:
     mode = each.mode
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    key = f"beside_mode_{mode.id}"
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=key):
         with st.container(gap="xxsmall"):
             text.subheading(mode.name)
             if mode.description:
@@ -117,7 +118,7 @@ def _merge(mode: FailureMode, others: list[FailureMode]) -> None:
 def _submitted(label: str) -> bool:
     with st.container(horizontal=True):
         is_pressed = st.form_submit_button(label, type="primary")
-        if st.form_submit_button("Cancel"):
+        if st.form_submit_button("Cancel", shortcut="Esc"):
             st.rerun()
     return is_pressed
 
