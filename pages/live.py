@@ -12,10 +12,10 @@ tokens, recent = list_tokens(visit.access()), recent_decisions(visit.access(), R
 
 with st.container():
     if not judges:
-        text.headline("Live decisions need a saved rule for the criteria as they are worded now.")
+        text.headline("Live decisions need a saved policy for the criteria as they are worded now.")
         navigation.link_to("thresholds", "Choose thresholds")
     elif not tokens:
-        text.headline("Give an application a token, and the saved rule will decide each output.")
+        text.headline("Give an application a token, and the saved policy will decide each output.")
     elif recent:
         text.headline("These are the latest outputs that applications have posted.")
     else:

@@ -50,7 +50,7 @@ if compared and compared.has_figures:
     show_table(findings.differences_table(compared))
 if small_print := notes(report):
     st.header("Keep in mind")
-    text.aside("\n".join(f"• {note}" for note in small_print))
+    text.asides(small_print)
 if compared:
     st.header("Prompts that got worse")
     text.prose(findings.worse_sentence(compared))

@@ -17,7 +17,7 @@ def home_opening(status: StudyStatus, leader: JudgeReport | None) -> Iterator[Pa
     if leader is None or choice is None or (step and step.is_urgent):
         yield Paragraph(status.sentence, "lead")
         return
-    about = f"With {leader.judge.name} on {leader.criterion.name}"
+    about = f'With {leader.judge.name} on "{leader.criterion.name}"'
     if leader.saved and audits_overrule(leader.saved, choice):
         yield Paragraph(f"{about}: {saved_summary(leader.saved, choice.analysis)}", "lead")
         return

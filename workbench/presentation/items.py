@@ -81,7 +81,8 @@ def snippet(listed: ListedItem, query: str) -> str:
     item, term = listed.item, max(terms_of(query), key=len, default="")
     texts = [*texts_of(item), *(note.text for note in listed.notes)] if term else []
     found = around_match(texts, term, _BEFORE_MATCH, _SNIPPET)
-    opening = transcript(item.output_a if item.is_pair else item.output)[:_SNIPPET]
+    output = transcript(item.output_a if item.is_pair else item.output)
+    opening = output[:_SNIPPET] + "…" * (len(output) > _SNIPPET)
     return encodable(" ".join((found or _MARKUP.sub("", opening)).split())) or "(empty)"
 
 

@@ -60,7 +60,7 @@ def labelling_summary(people: People) -> str:
         "split between pass and fail": (
             people.disputed_on_passing if people.disputed_on_passing != people.disputed else 0
         ),
-        "adjudicated": people.adjudicated,
+        "settled": people.adjudicated,
         "with a lone label": people.lone,
     }
     among = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)

@@ -39,7 +39,7 @@ def run_page(owner: Caller) -> None:
             downloads.begin()
         if study:
             navigation.show_links(page, visit.cached(study_traits))
-    if study and study.notice:
+    if study and study.notice and page.url_path != "new_study":
         text.callout(study.notice)
     if message := visit.take_message():
         st.toast(text.plain(message), icon=":material/check:")

@@ -24,8 +24,9 @@ def figure(*, x: str = "", y: str = "", height: int = 340) -> go.Figure:
             "margin": {"l": 8, "r": 12, "t": 12, "b": 8},
             "paper_bgcolor": "rgba(0, 0, 0, 0)",
             "plot_bgcolor": "rgba(0, 0, 0, 0)",
-            "xaxis": {"title": {"text": inert(x)}, "gridcolor": GRID, **axis},
-            "yaxis": {"title": {"text": inert(y)}, "gridcolor": GRID, **axis},
+            # Plotly keeps room for an empty title, and none for a missing one.
+            "xaxis": {"title": {"text": inert(x) or None}, "gridcolor": GRID, **axis},
+            "yaxis": {"title": {"text": inert(y) or None}, "gridcolor": GRID, **axis},
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
             "hovermode": "closest",
         }

@@ -88,7 +88,7 @@ def _add_estimates(
         mode="lines+markers",
         line={"color": colour},
         cliponaxis=False,
-        error_y={"array": high - value, "arrayminus": value - low, "color": faded(colour, 0.4)},
+        error_y={"array": high - value, "arrayminus": value - low, "color": faded(colour, 0.7)},
         customdata=[each.n for _, each in known],
         hovertemplate="%{x}: %{y:.1%}, from %{customdata:,} labels",
     )

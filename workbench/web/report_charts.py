@@ -86,7 +86,7 @@ def reliability_chart(
         y=[step.share for step in found.curve for _ in range(2)],
         name="Best rising fit",
         mode="lines" if len(found.curve) > 1 or bands else "lines+markers",
-        line={"color": charts.faded(palette.PASS, 0.5 if bands else 1), "width": 2},
+        line={"color": charts.faded(palette.PASS, 0.75 if bands else 1), "width": 2},
         hoverinfo="skip",
     )
     if bands:

@@ -1,6 +1,6 @@
 """Tables on a page."""
 
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +11,12 @@ from workbench.web import text
 from workbench.web.downloads import download_button
 
 _FIT_A_PHONE = 3
+_UNSCROLLED_ROWS, _SCROLLED_HEIGHT = 7, 300
+
+
+def height_for(rows: int) -> int | Literal["content"]:
+    """A long list ends in half a row, which shows that it scrolls."""
+    return _SCROLLED_HEIGHT if rows > _UNSCROLLED_ROWS else "content"
 
 
 def table(cells: pd.DataFrame, name: str, note: str = "", **options: Any) -> Any:

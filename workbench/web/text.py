@@ -5,7 +5,7 @@ Anything that may hold a user's words goes through this module.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
 from typing import Literal
@@ -42,6 +42,12 @@ def prose(text: str) -> None:
 def aside(text: str) -> None:
     """Small print, such as what a table left out."""
     st.html(f'<p class="wb-aside">{_with_terms(text)}</p>')
+
+
+def asides(lines: Iterable[str]) -> None:
+    """Small print, as a list."""
+    points = "".join(f"<li>{_with_terms(line)}</li>" for line in lines)
+    st.html(f'<ul class="wb-aside">{points}</ul>')
 
 
 def callout(text: str, tone: Tone = "info") -> None:

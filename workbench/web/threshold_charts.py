@@ -25,8 +25,10 @@ _HOVER = (
 def frontier_chart(analysis: Analysis) -> go.Figure:
     """The share that each side can decide alone, against the error limit."""
     chart = charts.figure(x="Error limit", y="Share decided alone", height=260)
-    for zone, side in analysis.sides.items():
-        points, limit = frontier(analysis, zone), side.certificate.max_error
+    limits = {zone: side.certificate.max_error for zone, side in analysis.sides.items()}
+    is_shared = len(set(limits.values())) == 1
+    for zone, limit in limits.items():
+        points = frontier(analysis, zone)
         chart.add_scatter(
             x=[point.max_error for point in points],
             y=[point.share for point in points],
@@ -37,9 +39,13 @@ def frontier_chart(analysis: Analysis) -> go.Figure:
         )
         chart.add_shape(
             {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": limit, "x1": limit},
-            line={"color": palette.REVIEW, "dash": "dash", "width": 1},
-            name="Your limit",
-            showlegend=zone is Zone.ACCEPT,
+            line={
+                "color": palette.REVIEW if is_shared else _COLOURS[zone],
+                "dash": "dash",
+                "width": 1.5,
+            },
+            name="Your limit" if is_shared else f"{zone.title()} limit",
+            showlegend=zone is Zone.ACCEPT or not is_shared,
         )
     chart.update_xaxes(tickformat=".0%", range=[0, 0.51], dtick=0.1)
     chart.update_yaxes(tickformat=".0%", range=[-0.03, 1.03], dtick=0.25)
@@ -63,7 +69,7 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             name="Upper bound",
             mode="lines" if len(tested) > _FEW else "markers",
             line={"color": charts.faded(colour, 0.75), "width": 1.5},
-            marker={"symbol": "line-ew-open", "size": 14},
+            marker={"symbol": "line-ew-open", "size": 14, "line": {"width": 2.5}},
             hovertemplate="At most %{y:.1%}<extra></extra>",
         )
     certified = tested["certified"] & (not analysis.bar_on(zone))

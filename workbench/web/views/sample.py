@@ -11,6 +11,7 @@ from workbench.web import confirm, text, visit
 from workbench.web.tables import table
 from workbench.workflows.sampling import discard_sample, draw_sample
 from workbench.workflows.studies import metadata_columns
+from workbench.workflows.traits import Trait, study_traits
 
 USUAL_SIZE = 300
 _SEEN, _DRAWS_HERE = "_sample_seen", "_sample_draws_here"
@@ -48,11 +49,13 @@ def sample_form(summary: SampleSummary) -> None:
     # A press is about the page as it was last drawn, which another tab may have outdated.
     seen = st.session_state.get(_SEEN, summary.drawn)
     remaining, draws_here = summary.pool - summary.drawn, st.session_state.get(_DRAWS_HERE, 0)
+    has_groups = Trait.GROUPS in visit.cached(study_traits)
+    methods = [method for method in METHOD_TITLES if has_groups or method is not Method.GROUPS]
     method = st.radio(
         "How to draw",
-        METHOD_TITLES,
+        methods,
         format_func=METHOD_TITLES.__getitem__,
-        captions=[_ADVICE[method] for method in METHOD_TITLES],
+        captions=[_ADVICE[method] for method in methods],
     )
     column, equal = None, False
     with st.form("draw", border=False):

@@ -11,6 +11,8 @@ from workbench.web import confirm, text, visit
 from workbench.workflows.importing.undoing import list_imports, plan_undo, undo_import
 
 _SHOWN_UNSCROLLED = 5
+# It cuts through a row, which shows that there are more.
+_SCROLLED_HEIGHT = 368
 
 
 def imports_section() -> None:
@@ -19,7 +21,9 @@ def imports_section() -> None:
         return
     st.subheader("Imports")
     is_long = len(records) > _SHOWN_UNSCROLLED
-    with st.container(height=400 if is_long else "content", border=True, key="imports"):
+    with st.container(
+        height=_SCROLLED_HEIGHT if is_long else "content", border=True, key="imports"
+    ):
         for record in reversed(records):
             _row(record)
 

@@ -56,7 +56,9 @@ def progress_bars(running: Sequence[JudgeSummary]) -> None:
 def judges_table(judges: Sequence[JudgeSummary]) -> None:
     frame = pd.DataFrame(map(_row, judges)).dropna(axis="columns", how="all")
     counts = st.column_config.NumberColumn(format="localized")
+    has_versions = any(summary.judge.number > 1 for summary in judges)
     formats = {
+        "Number": "Version number" if has_versions else None,
         "Answered": counts,
         "No answer": counts,
         "Cost": st.column_config.NumberColumn(format="$%.4f"),

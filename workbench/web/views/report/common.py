@@ -37,7 +37,7 @@ def show_opening(headline: str, people: People, caveats: Iterable[WordedCaveat])
 
 def show_ending(caveats: Iterable[WordedCaveat]) -> None:
     st.header("Keep in mind")
-    text.aside("\n".join(f"• {caveat.message}" for caveat in caveats if not caveat.serious))
+    text.asides(caveat.message for caveat in caveats if not caveat.serious)
     offer_report()
 
 

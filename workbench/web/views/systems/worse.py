@@ -29,11 +29,14 @@ def _show_prompt(compared: Comparison, prompt: WorsePrompt) -> None:
         return
     with st.container(border=True):
         if old.item.is_pair:
-            show_item(old.item, key="worse", about=about)
-            text.aside(
-                f"Item {old.item.id}. A is by {old.item.system_a}, B by {old.item.system_b}."
-            )
-            _show_answers(old, evidence.judge.name)
+            pair, answers = st.columns([3, 1], gap="medium")
+            with pair:
+                show_item(old.item, key="worse", about=about)
+                text.aside(
+                    f"Item {old.item.id}. A is by {old.item.system_a}, B by {old.item.system_b}."
+                )
+            with answers:
+                _show_answers(old, evidence.judge.name)
             return
         alike = [role for role in _GIVEN if getattr(old.item, role) == getattr(new.item, role)]
         if any(getattr(old.item, role) for role in alike):

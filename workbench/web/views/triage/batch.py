@@ -6,6 +6,7 @@ from typing import IO
 import pandas as pd
 import streamlit as st
 
+from workbench.domain.item import TEXT_ROLES
 from workbench.domain.phrases import counted, moment
 from workbench.domain.policy import Zone
 from workbench.formats.spreadsheet import cell_text
@@ -15,7 +16,7 @@ from workbench.presentation.triage.saving import saving_sentence
 from workbench.presentation.triage.warnings import warning_sentence
 from workbench.web import confirm, navigation, text, visit
 from workbench.web.downloads import download_button
-from workbench.web.tables import table
+from workbench.web.tables import height_for, table
 from workbench.web.views.triage.elsewhere import offer_reviews_elsewhere
 from workbench.web.views.triage.reviews import show_reviews
 from workbench.workflows.access import StudyAccess
@@ -24,7 +25,7 @@ from workbench.workflows.triage.batches import Batch
 from workbench.workflows.triage.results import BatchResult, decisions_table
 
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS = 200, 300
-_FIT = 7
+_TEXT_WIDTH = 240
 _PICKED = "batch"
 _ALWAYS_FRESH = 1_000
 
@@ -125,7 +126,8 @@ def _decisions(access: StudyAccess, batch: int, total: int) -> None:
     st.dataframe(
         visit.cached(_preview, batch, at=min(total, _PREVIEW_ROWS)),
         hide_index=True,
-        height=280 if total > _FIT else "content",
+        height=height_for(total),
+        column_config={role: st.column_config.Column(width=_TEXT_WIDTH) for role in TEXT_ROLES},
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, ending in (("CSV", "csv"), ("JSON Lines", "jsonl")):

@@ -5,7 +5,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from workbench.analysis.triage.final import Decider
 from workbench.domain.decision import DEFAULT_AUDIT_SHARE
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.live import Token
@@ -14,13 +13,14 @@ from workbench.domain.policy import Zone
 from workbench.presentation.live import curl_commands, example_output, hold_sentence, token_summary
 from workbench.presentation.thresholds.saved import lapse_warning
 from workbench.web import confirm, navigation, openapi, text, visit
+from workbench.web.tables import height_for
 from workbench.workflows.live import tokens
 from workbench.workflows.live.messages import Standing
 from workbench.workflows.thresholds.policies import latest_policies, saved_policies
 from workbench.workflows.triage.deciding import triager_for
 
 _ISSUED = "issued_tokens"
-RECENT, _FIT = 20, 7
+RECENT = 20
 
 
 def show_warnings(working: list[Token]) -> None:
@@ -44,7 +44,7 @@ def show_warnings(working: list[Token]) -> None:
 def show_recent(recent: list[Standing]) -> None:
     if recent:
         rows = pd.DataFrame(map(_row, recent))
-        st.dataframe(rows, hide_index=True, height=280 if len(rows) > _FIT else "content")
+        st.dataframe(rows, hide_index=True, height=height_for(len(rows)))
     st.button("Look for new decisions")
 
 
@@ -63,8 +63,7 @@ def connect(working: list[Token], judges: dict[str, JudgeVersion]) -> None:
 
 
 def _row(each: Standing) -> dict[str, str]:
-    decider = "rule" if each.decided_by is Decider.POLICY else each.decided_by
-    final = f"{each.action}, by the {decider}"
+    final = f"{each.action}, by the {each.decided_by}"
     return {
         "Posted": moment(each.posted_at),
         "Id": each.id,
