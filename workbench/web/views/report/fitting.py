@@ -58,4 +58,4 @@ def _button(label: str, reports: list[JudgeReport], note: str) -> None:
             with st.spinner("Fitting…"):
                 judge = fit_judge(visit.access(), criterion, inputs)
             select_judge(criterion, judge)
-            visit.finish_with(f"Fitted {judge.name}.")
+            visit.finish_with(f"Added the judge {judge.name}.")
