@@ -5,7 +5,8 @@ from uuid import uuid4
 from playwright.sync_api import expect
 from sqlmodel import select
 
-from workbench.store import criteria, items
+from tests.support.studies import row_ids
+from workbench.store import criteria
 from workbench.store.tables.labels import LabelRow
 from workbench.workflows.labelling import blind
 from workbench.workflows.labelling.submissions import Submission
@@ -60,7 +61,7 @@ def label_history(access):
 def current_labels(access):
     """{(item id, annotator): label} for a study with one criterion, without withdrawn ones."""
     with access.read() as (session, study, _):
-        ids = {row: item for item, row in items.row_ids(session, study.id).items()}
+        ids = {row: item for item, row in row_ids(session, study.id).items()}
     rows = [row for row in label_history(access) if row.is_current and row.status != "withdrawn"]
     return {(ids[row.item_id], row.annotator): row.label for row in rows}
 

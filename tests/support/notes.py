@@ -1,8 +1,8 @@
 """Reading items through the workflows, and notes to sort. A model wrote the notes."""
 
 from tests.support.cards import submission
+from tests.support.studies import row_ids
 from workbench.domain.hashing import shuffle_key
-from workbench.store import items
 from workbench.workflows.failure_modes import error_analysis, sort_notes
 from workbench.workflows.labelling import reading
 
@@ -77,7 +77,7 @@ GROUPED_NOTES = {
 
 def item_of(access, card):
     with access.caller.database.read() as session:
-        ids = items.row_ids(session, access.study_id)
+        ids = row_ids(session, access.study_id)
     return next(item_id for item_id in ids if str(shuffle_key(item_id)) == card.item)
 
 

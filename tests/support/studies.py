@@ -5,11 +5,14 @@ import json
 from dataclasses import asdict
 from datetime import UTC, datetime
 
+from sqlalchemy import select
+
 from workbench.domain.item import Item
 from workbench.domain.label import LabelStatus
 from workbench.domain.rubric import Criterion
 from workbench.domain.study import Role
-from workbench.store import criteria, items, labels, verdicts
+from workbench.store import bulk, criteria, items, labels, verdicts
+from workbench.store.tables.items import ItemRow
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.importing import RowKind, import_file
 from workbench.workflows.invites import invite
@@ -56,8 +59,19 @@ def numbered_items(count):
 def make_study(owner, rubric=(GROUNDED,), study_items=(), name="study"):
     access = create_study(owner, name, rubric)
     with access.write() as (session, study, _):
-        items.add_items(session, study.id, study_items)
+        add_items(session, study.id, study_items)
     return access
+
+
+def add_items(session, study_id, new_items):
+    for batch in bulk.batches(new_items):
+        bulk.insert_columns(session, ItemRow, items.item_columns(study_id, batch))
+
+
+def row_ids(session, study_id):
+    """Each item's row id, by the id that users know."""
+    query = select(ItemRow.external_id, ItemRow.id).where(*items.in_study(study_id))
+    return dict(session.connection().execute(query).all())
 
 
 def import_items(access, new_items):
@@ -107,4 +121,4 @@ def join(access, name, role=Role.ANNOTATOR):
 
 def _ids(session, study_id):
     current = criteria.current_criteria(session, study_id)
-    return items.row_ids(session, study_id), {c.name: key for key, c in current.items()}
+    return row_ids(session, study_id), {c.name: key for key, c in current.items()}

@@ -6,9 +6,8 @@ import pytest
 
 from tests.support.annotator import Annotator
 from tests.support.cards import current_labels
-from tests.support.studies import make_study, numbered_items
+from tests.support.studies import add_items, make_study, numbered_items
 from workbench.domain.errors import DatabaseUnavailableError
-from workbench.store.items import add_items
 
 
 def test_a_full_disk_is_named(sqlite_owner):

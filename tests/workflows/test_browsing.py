@@ -18,7 +18,6 @@ from workbench.domain.item_filter import Among, AnswerFilter, Difference, ItemFi
 from workbench.domain.label import Label
 from workbench.domain.policy import Zone
 from workbench.domain.verdict import Status, Verdict
-from workbench.store import items
 from workbench.store.tables.notes import NoteRow
 from workbench.workflows.browsing.finding import answered_as, find_items, outline, prepare_search
 from workbench.workflows.browsing.reading import list_items, open_item
@@ -31,7 +30,7 @@ from workbench.workflows.triage import batches
 
 def row_ids(study):
     with study.read() as (session, _, _):
-        return items.row_ids(session, study.study_id)
+        return studies.row_ids(session, study.study_id)
 
 
 def add_note(study, item_id, kind, text=""):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.files import problems_of
 from tests.support.importing import ITEMS, LABELS, VERDICTS, left_out, load
-from tests.support.studies import GROUNDED, add_verdicts, join, make_study, numbered_items
+from tests.support.studies import GROUNDED, add_verdicts, join, make_study, numbered_items, row_ids
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.imports import ImportCode, ImportNote
 from workbench.domain.item import Item
@@ -33,7 +33,7 @@ def edit_in_the_app(access, label, status=LabelStatus.ANSWERED):
     with access.write() as (session, study, _):
         [key] = criteria.current_criteria(session, study.id)
         row = labels.NewLabel(
-            item_id=items.row_ids(session, study.id)["i0"],
+            item_id=row_ids(session, study.id)["i0"],
             criterion_id=key,
             annotator="Ana",
             status=status,

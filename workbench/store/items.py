@@ -30,7 +30,6 @@ from workbench.store.bulk import (
     batches,
     count_rows,
     frame,
-    insert_columns,
     json_text,
     stream,
     table_of,
@@ -70,13 +69,6 @@ _ADDED_METADATA = (
 _ALL_ADDED = _ADDED_METADATA.add_columns(AMENDMENT.c.content, AMENDMENT.c.former_external_id)
 
 
-def add_items(session: Session, study_id: int, items: Iterable[Item]) -> int:
-    """Store the items whose ids are new. Once a sample is drawn, they only join the pool."""
-    return sum(
-        insert_columns(session, ItemRow, item_columns(study_id, batch)) for batch in batches(items)
-    )
-
-
 def has_draws(session: Session, study_id: int) -> bool:
     return bool(session.connection().scalar(_HAS_DRAWS, {"study": study_id}))
 
@@ -112,12 +104,6 @@ def mean_weights(session: Session, study_id: int) -> tuple[float | None, float |
     means = select(func.avg(ITEM.c.weight), func.avg(1.0 / ITEM.c.sampling_probability))
     imported, drawn = session.connection().execute(means.where(*in_sample(session, study_id))).one()
     return imported and float(imported), drawn and float(drawn)
-
-
-def row_ids(session: Session, study_id: int) -> dict[str, int]:
-    """Each item's row id, by the id that users know."""
-    query = select(ITEM.c.external_id, ITEM.c.id).where(*in_study(study_id))
-    return dict(session.connection().execute(query).all())
 
 
 def kept_row_ids(session: Session, study_id: int, ids: Iterable[str]) -> dict[str, int]:
