@@ -56,7 +56,7 @@ def progress_bars(running: Sequence[JudgeSummary]) -> None:
 def judges_table(judges: Sequence[JudgeSummary]) -> None:
     frame = pd.DataFrame(map(_row, judges)).dropna(axis="columns", how="all")
     counts = st.column_config.NumberColumn(format="localized")
-    has_versions = any(summary.judge.number > 1 for summary in judges)
+    has_versions = any((summary.judge.number or 1) > 1 for summary in judges)
     formats = {
         "Number": "Version number" if has_versions else None,
         "Answered": counts,
