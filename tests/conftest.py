@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine, make_url
 
-from tests.support.browser import People, chromium
+from tests.support.browser import Tabs, chromium
 from tests.support.commands import run_as_process, run_in_process
 from tests.support.needs import missing
 from tests.support.server import Server, serving
@@ -156,7 +156,7 @@ def kept_browser():
         @cache
         def launch():
             stack.callback(launch.cache_clear)
-            return People(stack.enter_context(chromium()))
+            return Tabs(stack.enter_context(chromium()))
 
         yield launch, stack.close
 
@@ -176,11 +176,11 @@ def visit(request, kept_browser):
         # Set up first, so that its log is read after the pages have closed.
         request.getfixturevalue("server")
     launch, _ = kept_browser
-    people = launch()
+    tabs = launch()
     with ExitStack() as pages:
 
         def open_link(link=None, **options):
-            page = pages.enter_context(people.page(**options))
+            page = pages.enter_context(tabs.lend(**options))
             if link:
                 page.goto(link)
             return page

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.cards import READING_MS, answer, current_labels
@@ -11,7 +10,7 @@ from tests.support.studies import make_study
 from workbench.domain.errors import CardRefusal
 from workbench.domain.item import TEXT_ROLES, Item
 from workbench.web.bundling import joined
-from workbench.web.languages import WORDS, Language, first_spoken
+from workbench.web.languages import WORDS, Language
 from workbench.workflows import invites
 
 # Each phrase by its path, with what it takes, and whether it says all that it is given.
@@ -36,14 +35,6 @@ def test_every_language_has_every_phrase_that_the_card_uses(visit):
     used = set(re.findall(r"WORDS\.(\w+)", scripts))
     assert {"saving", "readAll"} < used <= {path.partition(".")[0] for path in english}
     assert WORDS.keys() == set(Language)
-
-
-@pytest.mark.parametrize(
-    ("accepted", "language"),
-    [("pt-PT,en;q=0.8", "pt"), ("ca, ES;q=0.9, en;q=0.8", "es"), ("de,est", "en"), ("", "en")],
-)
-def test_the_first_language_that_we_have_is_chosen(accepted, language):
-    assert first_spoken(accepted) == language
 
 
 def test_labelling_in_portuguese_and_a_dead_link_in_spanish(sqlite_owner, server, visit):

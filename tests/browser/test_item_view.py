@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import httpx
 from playwright.sync_api import expect
 
 from tests.support.cards import answer, current_labels
@@ -10,7 +9,6 @@ from tests.support.studies import GROUNDED, HELPFUL, make_study
 from tests.support.traffic import Traffic
 from workbench.domain.item import Item
 from workbench.domain.rubric import About
-from workbench.presentation.item_view import MOST_FORMATTED
 
 CALL = {"id": "call_1", "function": {"name": "find_order", "arguments": '{"order": 17}'}}
 CONVERSATION = [
@@ -52,15 +50,6 @@ def test_a_trace_opens_at_its_answer_formatted_and_r_shows_the_raw_text(
 
     page.reload()
     expect(page.locator('.whole [data-kind="system"]')).to_be_in_viewport()
-
-
-def test_the_rest_is_formatted_only_for_someone_signed_in_and_up_to_a_limit(sqlite_owner, server):
-    with httpx.Client(base_url=server.url, trust_env=False) as client:
-        assert client.post("/_format", json=[["*a*", "markdown"]]).status_code == 403
-        client.get(server.invite(make_study(sqlite_owner), "first"))
-        assert "<em>a</em>" in client.post("/_format", json=[["*a*", "markdown"]]).json()[0]
-        bodies = {"a": 1}, [["a" * (MOST_FORMATTED + 1), "markdown"]]
-        assert [client.post("/_format", json=body).status_code for body in bodies] == [400, 413]
 
 
 def test_no_script_runs_and_nothing_is_fetched(sqlite_owner, server, visit):

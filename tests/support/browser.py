@@ -1,8 +1,11 @@
 """Driving Streamlit's widgets with Playwright."""
 
 import os
+import re
 import shutil
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from unittest.mock import patch
+from uuid import uuid4
 
 from playwright.sync_api import Error, expect, sync_playwright
 
@@ -12,13 +15,22 @@ from workbench.web.navigation import VIEWS
 
 PATIENCE_MS = 45_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-_FRUGAL = (
-    # A person's tabs share one process, which keeps the app's scripts compiled between tests.
-    "--renderer-process-limit=1",
-    # A page lives for seconds, which is too short for the best compiler or frequent collections.
-    "--js-flags=--no-flush-bytecode --no-turbofan --single-threaded-gc"
-    " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=512",
+# A page lives for seconds, which is too short for the best compiler or frequent collections.
+_FRUGAL_SCRIPTS = (
+    "--js-flags=--no-turbofan --no-flush-bytecode --single-threaded-gc"
+    " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=256"
 )
+# The methods of a page or a context whose effect would reach the next test.
+_LASTING = re.compile(
+    "on|once|add_(init_script|locator_handler)|new_cdp_session|set_(offline|geolocation)"
+    "|(emulate|expose|grant|route|set_default|set_extra).*"
+)
+_EMPTY_ONCE = """if (window === top && location.protocol === "http:")
+    for (const storage of [localStorage, sessionStorage])
+        if (storage.loan !== "LOAN") {
+            storage.clear();
+            storage.loan = "LOAN";
+        }"""
 _VIEWPORT = {"width": 1366, "height": 900}
 # The shell opens a page in half the time, as it builds no window around it.
 _PROGRAMS = ("chromium-headless-shell", "chromium")
@@ -41,7 +53,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium(flags=_FRUGAL):
+def chromium(flags=(_FRUGAL_SCRIPTS,)):
     path = os.environ.get("WORKBENCH_CHROMIUM") or next(
         filter(None, map(shutil.which, _PROGRAMS)), ""
     )
@@ -63,36 +75,55 @@ def new_page(browser, **options):
     return context.new_page()
 
 
-class People:
-    """Lends each person a browser context. One that has shown the app shows it in half the time."""
+class Tabs:
+    """Lends each person a tab. One that has shown the app before has its scripts compiled."""
 
     def __init__(self, browser):
         self._browser, self._spare = browser, []
 
     @contextmanager
-    def page(self, viewport=_VIEWPORT, **options):
-        """A new tab, with no cookies and nothing stored. With `options`, its context is new too."""
-        if self._spare and not options:
-            context = self._spare.pop()
-        else:
-            context = new_page(self._browser, **options).context
-        page = context.new_page()
+    def lend(self, viewport=_VIEWPORT, **options):
+        """It has no cookies and nothing stored, and no other test has changed how it behaves."""
+        is_reused = self._spare and not options
+        page = self._spare.pop() if is_reused else new_page(self._browser, **options)
         page.set_viewport_size(viewport)
-        yield page
-        close(page)
-        if options:
-            context.close()
+        with ExitStack() as loan:
+            emptying = _EMPTY_ONCE.replace("LOAN", uuid4().hex)
+            loan.enter_context(page.context.add_init_script(emptying))
+            lasting = [
+                loan.enter_context(patch.object(part, name, wraps=getattr(part, name)))
+                for part in (page, page.context)
+                for name in filter(_LASTING.fullmatch, dir(part))
+            ]
+            yield page
+        if options or page.is_closed() or any(method.called for method in lasting):
+            close(page)
+            page.context.close()
         else:
-            context.set_storage_state({"cookies": [], "origins": []})
-            self._spare.append(context)
+            _leave(page)
+            self._spare.append(page)
+
+
+def _leave(page):
+    _wait_until_served(page)
+    for tab in page.context.pages:
+        if tab != page:
+            tab.close()
+    page.goto("about:blank")
+    page.mouse.move(0, 0)
+    page.context.clear_cookies()
+
+
+def _wait_until_served(page):
+    for tab in page.context.pages:
+        with suppress(Error):
+            tab.script_runs.wait()
 
 
 def close(page):
     """Close a person's tabs, once the server has done what they asked of it."""
-    # The blank one that `People` opened first stays, or the process would end.
-    for tab in page.context.pages[1:]:
-        with suppress(Error):
-            tab.script_runs.wait()
+    _wait_until_served(page)
+    for tab in page.context.pages:
         tab.close()
 
 

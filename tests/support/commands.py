@@ -8,13 +8,17 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack, chdir
+from functools import cache
 from unittest.mock import patch
 
+import typer.main
 from sqlalchemy import Engine, event
 
 from workbench.cli import main
 
 PROGRAM = (sys.executable, "-m", "workbench")
+# Typer builds every command anew for each call.
+_built_once = cache(typer.main.get_command)
 
 
 def run_as_process(arguments, folder, env, typed):
@@ -38,6 +42,7 @@ def run_in_process(arguments, folder, env, typed):
         undo.enter_context(
             patch.multiple(sys, argv=["workbench", *arguments], path=[*sys.path], **streams)
         )
+        undo.enter_context(patch.object(typer.main, "get_command", _built_once))
         # pytest would keep logged errors and threads' tracebacks from standard error.
         undo.enter_context(patch.object(logging.root, "handlers", []))
         undo.enter_context(patch.object(threading, "excepthook", threading.__excepthook__))
