@@ -5,6 +5,7 @@ from workbench.web import text, visit
 from workbench.web.views.jobs import show_jobs
 from workbench.web.views.regression.new_check import check_form
 from workbench.web.views.regression.outcome import show_checks
+from workbench.web.views.regression.pressing import press_waits
 from workbench.web.views.regression.sets import freeze_form, pick_set, show_ci_command
 from workbench.workflows.regression.stored import list_checks, list_sets
 
@@ -35,6 +36,7 @@ with st.expander("Check in CI", expanded=not checks):
 with form.expander("Check a judge here", not checks, key=f"check_{shown.id}_{len(checks)}"):
     check_form(shown.id, len(checks))
 another = st.expander("Freeze another set", key=f"freeze_{len(sets)}", on_change="rerun")
-if another.open:
+# The first half of a double click may already have added the set, and so closed the form.
+if another.open or press_waits("Freeze"):
     with another:
         freeze_form(len(sets))

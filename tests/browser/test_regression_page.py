@@ -98,3 +98,13 @@ def test_a_part_held_out_after_the_freeze_is_not_shown(server, sqlite_owner, vis
     page = visit(server.lead_link)
     go_to(page, "Regression sets")
     expect(page.get_by_text("changes on held-out items")).to_be_visible()
+
+
+def test_a_press_is_answered_though_the_set_was_frozen_meanwhile(server, sqlite_owner, visit):
+    study, _ = calibrated_study(sqlite_owner)
+    page = visit(server.lead_link)
+    go_to(page, "Regression sets")
+    stored.keep_set(study, draft_set(study, "jev").frozen)
+    press(page, "Freeze")
+    expect(page.get_by_text("Frozen as set 1.")).to_be_visible()
+    assert len(stored.list_sets(study)) == 1

@@ -9,7 +9,7 @@ def pressed_after(label: str, seen: int, *, disabled: bool = False) -> int | Non
     A second press may be handled after the first has added its result, and still carries the old
     count.
     """
-    press = f"pressed_{label}"
+    press = _key(label)
     st.button(
         label,
         type="primary",
@@ -19,3 +19,12 @@ def pressed_after(label: str, seen: int, *, disabled: bool = False) -> int | Non
         args=({press: seen},),
     )
     return st.session_state.pop(press, None)
+
+
+def press_waits(label: str) -> bool:
+    """Whether the button was pressed, and `pressed_after` has yet to say so."""
+    return _key(label) in st.session_state
+
+
+def _key(label: str) -> str:
+    return f"pressed_{label}"
