@@ -3,9 +3,10 @@
 import pandas as pd
 from sqlalchemy import select
 
+from tests.support.studies import add_items
 from workbench.domain.item import Item
 from workbench.store import bulk
-from workbench.store.items import ITEM, add_items
+from workbench.store.items import ITEM
 from workbench.store.metadata import metadata_frame
 from workbench.workflows.studies import create_study
 
