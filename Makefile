@@ -9,9 +9,11 @@ demo: .venv/has-app
 	$(BIN)/workbench demo
 
 # Three workers keep two cores busy while one waits on a browser or a server.
+# A file's tests stay on one worker, which sets up what they share once. In their own order, the
+# long browser tests come early and short ones fill the end.
 # One thread each for NumPy and PyTorch, or the workers would fight over the cores.
 test: .venv/has-test
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/has-test
 	$(BIN)/ruff check .
