@@ -33,7 +33,8 @@ from workbench.stats.thresholds.planning import Obstacle
 PoolOf = Callable[[Judged], pd.DataFrame]
 """Gives a judge's pool as `plan_draw` takes it. It is called only where a draw might help."""
 
-_LEAST_CHANCE = 0.3
+_LEAST_CHANCE = 0.1
+"""Only below this is a judge given up on. A pilot has too few errors to forecast closely."""
 _WORTH_CHANGING = 1.1
 _LABELS_A_STEP = 100
 """The trouble of any step, in labels, so that a small free gain does not outrank a large one."""

@@ -107,7 +107,7 @@ def _take(remedy: Remedy, found: Remedies) -> None:
             with st.spinner("Fitting…"):
                 judge = fit_judge(visit.access(), criterion, [j.reference for j in remedy.judges])
             select_judge(criterion, judge)
-            visit.finish_with(f"Fitted {judge.name}.")
+            visit.finish_with(f"Added the judge {judge.name}.")
         case Way.USE_FITTED:
             select_judge(criterion, remedy.judges[0])
             st.rerun()
