@@ -15,14 +15,14 @@ from workbench.web.navigation import VIEWS
 
 PATIENCE_MS = 45_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-# A page lives for seconds, which is too short for the best compiler or frequent collections.
+# A page lives for seconds, which is too short for optimising its scripts or collecting often.
 _FRUGAL_SCRIPTS = (
-    "--js-flags=--no-turbofan --no-flush-bytecode --single-threaded-gc"
+    "--js-flags=--no-opt --no-maglev --single-threaded --no-flush-bytecode"
     " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=256"
 )
 # The methods of a page or a context whose effect would reach the next test.
 _LASTING = re.compile(
-    "on|once|add_(init_script|locator_handler)|new_cdp_session|set_(offline|geolocation)"
+    "once|add_(init_script|locator_handler)|new_cdp_session|set_(offline|geolocation)"
     "|(emulate|expose|grant|route|set_default|set_extra).*"
 )
 _EMPTY_ONCE = """if (window === top && location.protocol === "http:")
@@ -90,16 +90,20 @@ class Tabs:
         with ExitStack() as loan:
             emptying = _EMPTY_ONCE.replace("LOAN", uuid4().hex)
             loan.enter_context(page.context.add_init_script(emptying))
-            lasting = [
-                loan.enter_context(patch.object(part, name, wraps=getattr(part, name)))
-                for part in (page, page.context)
-                for name in filter(_LASTING.fullmatch, dir(part))
-            ]
+
+            def watched(part, name):
+                return loan.enter_context(patch.object(part, name, wraps=getattr(part, name)))
+
+            listening, lasting = watched(page, "on"), [watched(page.context, "on")]
+            for part in (page, page.context):
+                lasting += [watched(part, name) for name in dir(part) if _LASTING.fullmatch(name)]
             yield page
         if options or page.is_closed() or any(method.called for method in lasting):
             close(page)
             page.context.close()
         else:
+            for call in listening.call_args_list:
+                page.remove_listener(*call.args)
             _leave(page)
             self._spare.append(page)
 

@@ -3,16 +3,9 @@
 import pytest
 from pandas.testing import assert_frame_equal
 
+from tests.support import studies
 from tests.support.cards import submission
 from tests.support.large_studies import build_study
-from tests.support.studies import (
-    GROUNDED,
-    add_verdicts,
-    import_items,
-    join,
-    make_study,
-    numbered_items,
-)
 from workbench.analysis.thresholds.confirmation_plan import plan_draw
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.sample import SampleDesign
@@ -25,7 +18,7 @@ from workbench.workflows.thresholds import pool as pool_reading
 
 
 def test_what_is_kept_follows_every_change_made_by_another_process(owner):
-    study = make_study(owner, study_items=numbered_items(8))
+    study = studies.make_study(owner, study_items=studies.numbered_items(8))
     location = owner.database.url.render_as_string(hide_password=False).replace("+psycopg", "")
     server = Caller.owner(location)
 
@@ -39,13 +32,15 @@ def test_what_is_kept_follows_every_change_made_by_another_process(owner):
         return kept
 
     def judge(*numbers):
-        add_verdicts(study, "judge", [Verdict(f"i{n}", GROUNDED.name, label="no") for n in numbers])
+        studies.add_verdicts(
+            study, "judge", [Verdict(f"i{n}", studies.GROUNDED.name, label="no") for n in numbers]
+        )
 
     judge(0, 1, 2)
     seen()
     draw_sample(study, SampleDesign(1))
     judge(3, 4, 5, 6, 7)
-    ana, ben = join(study, "ana"), join(study, "ben")
+    ana, ben = studies.join(study, "ana"), studies.join(study, "ben")
     card = blind.next_card(ana)
     blind.submit(ana, submission(card, "yes"))
     before = seen()
@@ -59,7 +54,7 @@ def test_what_is_kept_follows_every_change_made_by_another_process(owner):
     assert after.items["human_label"].tolist() == ["no"]
     assert after.verdicts is before.verdicts
 
-    import_items(study, numbered_items(10)[8:])
+    studies.import_items(study, studies.numbered_items(10)[8:])
     draw_sample(study, SampleDesign(10))
     assert seen().items["judge_label"].count() == 8
     judge(8)
