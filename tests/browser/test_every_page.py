@@ -64,6 +64,8 @@ def test_the_demo_leads_from_nothing_certified_to_a_saved_rule(demo_server, visi
     expect(headline).to_contain_text("Nothing is certified at a limit of 10%")
     go_to(page, "Thresholds")
     page.get_by_role("button", name="Combine the judges").dblclick()
+    expect(page.get_by_role("button", name="Combine the judges")).to_have_count(0)
+    settled(page)
     press(page, "Confirm with 200 items")
     page.get_by_role("button", name="Draw", exact=True).click()
     press(page, "Have the simulated annotators label them")
