@@ -18,6 +18,9 @@ from tests.support.studies import (
     make_study,
     numbered_items,
 )
+from workbench.analysis.records import judged_from
+from workbench.analysis.regression.classes import frozen_criteria
+from workbench.analysis.thresholds.analysis import analyse
 from workbench.analysis.thresholds.confirmation import DrawState, attempts_on
 from workbench.analysis.thresholds.confirmation_plan import Hindrance
 from workbench.domain.confirmation import Ending
@@ -26,6 +29,7 @@ from workbench.domain.item import Item
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.sample import SampleDesign
 from workbench.domain.verdict import Verdict
+from workbench.formats.regression_file import read_set, write_set
 from workbench.formats.writing import to_bytes
 from workbench.presentation.report import to_json
 from workbench.presentation.sampling import sample_headline
@@ -36,6 +40,7 @@ from workbench.workflows.exclusions import exclude_items
 from workbench.workflows.improving.review import correct_label
 from workbench.workflows.labelling import blind, disputes
 from workbench.workflows.labelling.sheets import export_sheet
+from workbench.workflows.regression.freezing import draft_set
 from workbench.workflows.reporting import load_report
 from workbench.workflows.sampling import draw_sample, summarise_sample
 from workbench.workflows.status import study_status
@@ -232,6 +237,24 @@ def test_attempts_share_one_risk_unless_abandoned_before_any_label(owner):
     study.label(drawn)
     states = [each.state for each in attempts_on(load_judged(study.access, None, "jev"))]
     assert states == [DrawState.ABANDONED, DrawState.ABANDONED, DrawState.LABELLING]
+
+
+def test_topping_up_a_pilot_gives_back_only_the_risk_that_no_draw_has_taken(owner):
+    study = piloted(owner)
+    attempt, drawn = study.draw()
+    study.label(drawn[:1])
+    abandon_confirmation(study.access, attempt.number)
+    draw_sample(study.access, SampleDesign(150))
+    sides = analyse(load_judged(study.access, None, "jev"), Limits()).sides
+    assert [side.certificate.confidence for side in sides.values()] == pytest.approx([0.99, 0.95])
+
+
+def test_a_frozen_pilot_is_tested_as_strictly_as_in_its_study(sqlite_owner):
+    content = to_bytes(partial(write_set, draft_set(piloted(sqlite_owner).access, "jev").frozen))
+    [criterion] = frozen_criteria(frozen := read_set(content, "set.jsonl"))
+    judged = judged_from(criterion.evidence, "jev", "v1", frozen.baseline.verdicts)
+    side = analyse(judged, Limits()).sides[Zone.ACCEPT]
+    assert side.certificate.confidence == pytest.approx(0.99)
 
 
 def test_each_hindrance_is_named_and_nothing_is_drawn(sqlite_owner):

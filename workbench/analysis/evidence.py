@@ -16,10 +16,12 @@ from workbench.analysis.drawn import Drawn, in_zone
 from workbench.analysis.fitting.prompts import regrouped
 from workbench.analysis.remembering import remembered
 from workbench.domain.answer import Answer, Basis, basis_of, combine, pass_value, passes
+from workbench.domain.confirmation import ConfirmationPlan, Ending
 from workbench.domain.fit import fit_in
 from workbench.domain.imports import Edits
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.label import CORRECTION
+from workbench.domain.policy import Zone
 from workbench.domain.rubric import Criterion
 from workbench.domain.verdict import Status
 from workbench.stats.design import Floats, Ints
@@ -68,6 +70,7 @@ class Evidence:
     hidden: int = 0
     """The held-out items that `open_part` took away."""
     is_pilot: bool = False
+    began_as_pilot: bool = False
 
     @cached_property
     def held_out(self) -> int:
@@ -121,6 +124,11 @@ class Judged:
     def _statuses(self) -> tuple[Ints, list[str]]:
         places, statuses = pd.factorize(self.items["status"].array)
         return places, statuses.tolist()
+
+    def tried_on(self, zone: Zone) -> list[ConfirmationPlan]:
+        """The draws that have taken their part of a side's risk."""
+        kept = (d.plan for d in self.draws if d.confirmation.ending is not Ending.WITHDRAWN)
+        return [plan for plan in kept if plan.zone is zone]
 
     def only(self, item_ids: pd.Index) -> Self:
         whole = self.evidence

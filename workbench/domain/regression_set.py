@@ -88,6 +88,7 @@ class RegressionSet:
     hand_picked: bool
     high_stakes: bool
     shown_metadata: tuple[str, ...]
+    is_pilot: bool = False
 
     def policy_on(self, criterion: str) -> Policy | None:
         return next((policy for policy in self.policies if policy.criterion == criterion), None)

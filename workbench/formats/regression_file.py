@@ -126,7 +126,9 @@ def _object(line: bytes) -> dict[str, Any]:
 def _records(frozen: RegressionSet) -> Iterator[dict[str, Any]]:
     run = frozen.baseline
     yield {"format": FORMAT, "format_version": FORMAT_VERSION}
-    yield {"settings": {name: getattr(frozen, name) for name in _SETTINGS}}
+    # Left out unless true, so that a set which was frozen without it keeps its bytes.
+    pilot = {"is_pilot": True} if frozen.is_pilot else {}
+    yield {"settings": {name: getattr(frozen, name) for name in _SETTINGS} | pilot}
     # The order of a criterion's answers has a meaning, so its keys alone are left unsorted.
     yield from ({"criterion": {"name": each.name, **each.to_spec()}} for each in run.rubric)
     judge = {"name": run.name, "version": run.version}

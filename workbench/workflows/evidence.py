@@ -89,8 +89,13 @@ def _read_evidence(
         unknown_weights=items.count_unknown_weights(session, study.id),
         edits=exclusions.count_edits(session, study.id, criterion_id),
     )
-    confirming = read_draws(session, study, criterion_id, criterion)
-    return replace(evidence, draws=confirming, is_pilot=is_pilot(draws(session, study.id)))
+    sampled = draws(session, study.id)
+    return replace(
+        evidence,
+        draws=read_draws(session, study, criterion_id, criterion),
+        is_pilot=is_pilot(sampled),
+        began_as_pilot=is_pilot(sampled[:1]),
+    )
 
 
 def read_judged(

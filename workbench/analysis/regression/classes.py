@@ -132,6 +132,7 @@ def frozen_criteria(frozen: RegressionSet) -> list[FrozenCriterion]:
         evidence = evidence_from(
             criterion, sample, frozen.labels, frozen.held_out, hand_picked=frozen.hand_picked
         )
+        evidence = replace(evidence, is_pilot=frozen.is_pilot)
         judged = judged_from(evidence, run.name, run.version, run.verdicts)
         whole = FrozenCriterion.of(judged, frozen.policy_on(criterion.name))
         found.append(whole.without_examples_of(run))

@@ -12,12 +12,13 @@ from workbench.analysis.fitting.prompts import prompt_marks
 from workbench.analysis.remembering import remembered
 from workbench.analysis.thresholds.confirmation import Attempt, attempts_on
 from workbench.analysis.thresholds.drawn_side import DrawnSide, deciding_side
-from workbench.analysis.thresholds.sides import SideEvidence, weigh_side
+from workbench.analysis.thresholds.sides import SampleTest, SideEvidence, weigh_side
 from workbench.domain.answer import Basis
 from workbench.domain.fit import MAX_CROSS_CERTIFIED, Fit, fit_in
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Criterion, Kind
+from workbench.domain.sample import PILOT_BELOW
 from workbench.domain.verdict import Status
 from workbench.stats.thresholds.pair import best_pair
 
@@ -137,15 +138,16 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
     part, fit = certifying_part(judged), fit_in(judged.judge.definition, criterion.name)
     barred, ties = _barred(judged.evidence, part, fit), fit.ties if fit else []
     items = with_errors(part[part["labelled"]], criterion)
-    is_pilot = judged.evidence.is_pilot
+    tests = {
+        zone: _sample_test(judged, zone) for zone in (Zone.ACCEPT, Zone.REJECT) if zone in items
+    }
 
     def weigh(counts_against: pd.Series | bool) -> dict[Zone, SideEvidence]:
         return {
             zone: weigh_side(
-                zone, items, items[zone] & counts_against, criterion, basis, limits, ties, is_pilot
+                zone, items, items[zone] & counts_against, criterion, basis, limits, ties, test
             )
-            for zone in (Zone.ACCEPT, Zone.REJECT)
-            if zone in items
+            for zone, test in tests.items()
         }
 
     sampled = weigh(True)
@@ -174,6 +176,13 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
             part.index.isin(_unfinished(judged.evidence, history.annotators_per_item)).sum()
         ),
     )
+
+
+def _sample_test(judged: Judged, zone: Zone) -> SampleTest:
+    was_followed = any(plan.sample < PILOT_BELOW for plan in judged.tried_on(zone))
+    if judged.evidence.began_as_pilot and was_followed:
+        return SampleTest.SPENT
+    return SampleTest.PILOT if judged.evidence.is_pilot else SampleTest.WHOLE
 
 
 def _barred(evidence: Evidence, part: pd.DataFrame, fit: Fit | None) -> Bar | None:

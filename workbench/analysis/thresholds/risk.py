@@ -5,7 +5,7 @@ from scipy.special import ndtri
 from workbench.analysis.evidence import Judged
 from workbench.analysis.remembering import remembered
 from workbench.analysis.thresholds.analysis import analyse, obstacle_to
-from workbench.domain.confirmation import Ending
+from workbench.domain.confirmation import MAX_SIZE
 from workbench.domain.policy import Limits, Zone
 
 USUAL_SIZE = 200
@@ -21,11 +21,7 @@ def level_left(judged: Judged, zone: Zone, limits: Limits, /) -> float:
     risk, by_sample = 1 - limits.confidence, 0.0
     if not obstacle_to(judged) and not (analysis := analyse(judged, limits)).barred:
         by_sample = analysis.sampled[zone].certificate.risk_taken()
-    by_draws = sum(
-        drawn.plan.risk
-        for drawn in judged.draws
-        if drawn.plan.zone is zone and drawn.confirmation.ending is not Ending.WITHDRAWN
-    )
+    by_draws = sum(plan.risk for plan in judged.tried_on(zone))
     return round(max(risk - by_sample, _ALWAYS_LEFT * risk) - by_draws, 12)
 
 
@@ -33,4 +29,5 @@ def usual_size(judged: Judged, zone: Zone, limits: Limits) -> int:
     """As many items as give the next draw the power that `USUAL_SIZE` has with the whole risk."""
     level = max(level_left(judged, zone, limits), LEAST_LEVEL)
     whole, left = ndtri([limits.confidence, 1 - level]) + ndtri(_POWER)
-    return round(float(USUAL_SIZE * (left / whole) ** 2) / _SIZE_STEP) * _SIZE_STEP
+    steps = round(float(USUAL_SIZE * (left / whole) ** 2) / _SIZE_STEP)
+    return min(steps * _SIZE_STEP, MAX_SIZE)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
+from enum import Enum, auto
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
 
@@ -23,6 +24,16 @@ from workbench.stats.thresholds.planning import Obstacle, Plan, diagnose
 
 _LEAST_DIGITS = 4
 _LEAST_EDGE_ERRORS = 2
+
+
+class SampleTest(Enum):
+    """How much of a side's risk the sample's own test may take."""
+
+    WHOLE = auto()
+    PILOT = auto()
+    """A small part, until the sample is topped up."""
+    SPENT = auto()
+    """A pilot's part for good, since a draw has taken the rest."""
 
 
 class Edge(NamedTuple):
@@ -150,7 +161,7 @@ def weigh_side(
     basis: Basis,
     limits: Limits,
     ties: Sequence[tuple[float, float]] = (),
-    is_pilot: bool = False,
+    part: SampleTest = SampleTest.WHOLE,
 ) -> SideEvidence:
     """Certify one side on labelled items, given which of them it would be wrong to put there."""
     values = items["pass_value"].to_numpy(dtype=float, copy=True)
@@ -160,10 +171,11 @@ def weigh_side(
     lowest = lowest_tested(zone, criterion, basis)
     test = partial(certify, curve, max_error=limits.on(zone), lowest=lowest)
     whole = test(confidence=limits.confidence)
-    if not is_pilot:
+    if part is SampleTest.WHOLE:
         return SideEvidence(zone, whole, lowest, len(items), ties)
     strict = test(confidence=pilot_confidence(limits.confidence))
-    return SideEvidence(zone, strict, lowest, len(items), ties, topped_up=whole)
+    topped_up = whole if part is SampleTest.PILOT else None
+    return SideEvidence(zone, strict, lowest, len(items), ties, topped_up)
 
 
 def _sign(zone: Zone) -> int:

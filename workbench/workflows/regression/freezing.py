@@ -67,6 +67,7 @@ def draft_set(access: StudyAccess, judge: str) -> SetDraft:
         hand_picked=study.hand_picked,
         high_stakes=study.high_stakes,
         shown_metadata=study.shown_metadata,
+        is_pilot=evidence[0].is_pilot,
     )
     unlabelled = len(evidence[0].items) - len(labelled)
     return SetDraft.of(frozen, checkable_criteria(frozen), unlabelled, excluded)
