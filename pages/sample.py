@@ -5,12 +5,11 @@ from workbench.domain.sample import is_pilot
 from workbench.presentation.sampling import PILOT_NOTE, sample_headline
 from workbench.web import navigation, text, visit
 from workbench.web.views.sample import discard_button, draws_tables, sample_form
+from workbench.web.views.settings import study_toggle
 from workbench.web.views.thresholds.planner import show_planner
 from workbench.workflows.sampling import summarise_sample
-from workbench.workflows.studies import configure
 
 st.title("Sample")
-access = visit.access()
 summary = visit.cached(summarise_sample)
 if not summary.pool:
     text.headline("There are no items to draw from yet.")
@@ -45,14 +44,11 @@ with st.expander("How many labels will I need?"):
     show_planner()
 
 st.subheader("Where the items came from")
-was_hand_picked = access.study().hand_picked
-hand_picked = st.toggle("These items were picked by hand", was_hand_picked)
-text.aside(
+study_toggle(
+    "hand_picked",
+    "These items were picked by hand",
     "Hand-picked items show how a judge does on them, and nothing about other outputs, "
-    "so they earn no certified threshold."
+    "so they earn no certified threshold.",
 )
-if hand_picked != was_hand_picked:
-    configure(access, hand_picked=hand_picked)
-    visit.finish_with("Saved.")
 
 navigation.link_to("team", "Invite annotators")

@@ -51,8 +51,7 @@ class Matched:
         return Matched(self.labels, self.among, *own, narrowed(self.design, keep))
 
     def accuracy_where(self, keep: NDArray[np.bool_], if_empty: str) -> Estimate:
-        part = self.where(np.flatnonzero(keep))
-        return proportion(part.agrees, **part.design, if_empty=if_empty)
+        return proportion(self.agrees[keep], **narrowed(self.design, keep), if_empty=if_empty)
 
 
 @remembered

@@ -6,7 +6,15 @@ from workbench.analysis.groups.ranking import Ranking
 from workbench.analysis.judge_report import JudgeReport
 from workbench.analysis.report import Report
 from workbench.domain.phrases import counted, percent, with_interval
-from workbench.presentation import section
+from workbench.presentation.section import (
+    Block,
+    Heading,
+    Json,
+    Paragraph,
+    Section,
+    as_json,
+    as_warnings,
+)
 
 
 def ranking_headline(found: Ranking) -> str:
@@ -48,8 +56,8 @@ def ranking_warnings(found: Ranking) -> Iterator[str]:
         yield "Within a prompt, the grader is not shown to do better than chance."
 
 
-def ranking_json(found: Ranking) -> section.Json:
-    return section.as_json(
+def ranking_json(found: Ranking) -> Json:
+    return as_json(
         found,
         without=("outputs", "unscored", "missed"),
         sentence=ranking_headline(found),
@@ -58,24 +66,24 @@ def ranking_json(found: Ranking) -> section.Json:
     )
 
 
-def _blocks(heading: section.Heading, found: Ranking | None) -> Iterator[section.Block]:
+def _blocks(heading: Heading, found: Ranking | None) -> Iterator[Block]:
     if found:
-        yield from (heading, section.Paragraph(ranking_headline(found)))
-        yield from section.as_warnings(ranking_warnings(found))
-        yield section.Paragraph(ranking_detail(found), "note")
+        yield from (heading, Paragraph(ranking_headline(found)))
+        yield from as_warnings(ranking_warnings(found))
+        yield Paragraph(ranking_detail(found), "note")
 
 
-def _rewards(report: Report) -> Iterator[section.Block]:
+def _rewards(report: Report) -> Iterator[Block]:
     for name, reward in report.rewards.items():
-        yield from _blocks(section.Heading(2, f"The reward of {name}, over all criteria"), reward)
+        yield from _blocks(Heading(2, f"The reward of {name}, over all criteria"), reward)
 
 
-RANKING = section.Section[JudgeReport](
+RANKING = Section[JudgeReport](
     "groups",
-    lambda report: _blocks(section.Heading(4, "Order within each prompt"), report.ranking),
+    lambda report: _blocks(Heading(4, "Order within each prompt"), report.ranking),
     lambda report: {"ranking": report.ranking and ranking_json(report.ranking)},
 )
-REWARDS = section.Section(
+REWARDS = Section(
     "groups",
     _rewards,
     lambda report: {"rewards": {name: ranking_json(r) for name, r in report.rewards.items()}},

@@ -113,7 +113,7 @@ def _numbered(groups: NDArray[Any]) -> Ints | None:
 
 def seeded() -> np.random.Generator:
     """The same data always gives the same interval."""
-    return np.random.Generator(np.random.PCG64(_SEED))
+    return np.random.default_rng(_SEED)
 
 
 def _few_groups_stretch(groups: float) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 from enum import Enum, auto
-from functools import cached_property, partial
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -58,8 +58,8 @@ class SideEvidence:
     labelled: int
     ties: Sequence[tuple[float, float]] = ()
     """Spans of pass values that count as one, which a fitted judge's folds have spread out."""
-    topped_up: Certificate | None = None
-    """For a pilot, the test that its items would face as part of a larger sample."""
+    topped_up_confidence: float | None = None
+    """For a pilot, that at which its items would be tested as part of a larger sample."""
 
     @property
     def sign(self) -> int:
@@ -84,10 +84,14 @@ class SideEvidence:
     @cached_property
     def diagnosis(self) -> tuple[Obstacle, Plan | None]:
         """What keeps this side from a certificate, and the labels that might get it one."""
-        obstacle, plan = diagnose(self.topped_up or self.certificate, self.labelled)
-        if plan and self.topped_up:
-            plan = replace(plan, labels=max(plan.labels, PILOT_BELOW))
-        return obstacle, plan
+        own, confidence = self.certificate, self.topped_up_confidence
+        if confidence is None:
+            return diagnose(own, self.labelled)
+        whole = certify(
+            own.curve, max_error=own.max_error, confidence=confidence, lowest=self.lowest
+        )
+        obstacle, plan = diagnose(whole, self.labelled)
+        return obstacle, plan and replace(plan, labels=max(plan.labels, PILOT_BELOW))
 
     def untied(self, threshold: float) -> float:
         """One that splits a tie moves inward past it, to decide only what the curve counts."""
@@ -161,7 +165,7 @@ def weigh_side(
     basis: Basis,
     limits: Limits,
     ties: Sequence[tuple[float, float]] = (),
-    part: SampleTest = SampleTest.WHOLE,
+    test: SampleTest = SampleTest.WHOLE,
 ) -> SideEvidence:
     """Certify one side on labelled items, given which of them it would be wrong to put there."""
     values = items["pass_value"].to_numpy(dtype=float, copy=True)
@@ -169,13 +173,11 @@ def weigh_side(
         values[(low <= values) & (values <= high)] = low if zone is Zone.ACCEPT else high
     curve = error_curve(_sign(zone) * values, errors, **sampling(items))
     lowest = lowest_tested(zone, criterion, basis)
-    test = partial(certify, curve, max_error=limits.on(zone), lowest=lowest)
-    whole = test(confidence=limits.confidence)
-    if part is SampleTest.WHOLE:
-        return SideEvidence(zone, whole, lowest, len(items), ties)
-    strict = test(confidence=pilot_confidence(limits.confidence))
-    topped_up = whole if part is SampleTest.PILOT else None
-    return SideEvidence(zone, strict, lowest, len(items), ties, topped_up)
+    whole = limits.confidence
+    confidence = whole if test is SampleTest.WHOLE else pilot_confidence(whole)
+    certificate = certify(curve, max_error=limits.on(zone), confidence=confidence, lowest=lowest)
+    topped_up = whole if test is SampleTest.PILOT else None
+    return SideEvidence(zone, certificate, lowest, len(items), ties, topped_up)
 
 
 def _sign(zone: Zone) -> int:

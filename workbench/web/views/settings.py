@@ -9,7 +9,7 @@ from workbench.workflows.studies import configure
 
 
 def study_toggle(
-    setting: Literal["high_stakes", "review_on_breach"], label: str, explanation: str
+    setting: Literal["hand_picked", "high_stakes", "review_on_breach"], label: str, explanation: str
 ) -> None:
     """A switch that is saved as soon as it is moved."""
     was = getattr(visit.access().study(), setting)
