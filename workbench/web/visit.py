@@ -1,6 +1,8 @@
 """What a page knows of the visit: who is there, and which study they have open."""
 
-from collections.abc import Callable, Hashable
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 from urllib.parse import urlsplit
 
@@ -11,12 +13,15 @@ from workbench.workflows.access import Caller, StudyAccess
 
 T = TypeVar("T")
 _CALLER, _STUDY, _SWITCH_TO, _MESSAGE = "_caller", "_study", "_switch_to", "_message"
+_ACTING = "_acting"
 STUDY_PICKER = "study"
 
 
 def begin(visitor: Caller, study: Study | None) -> None:
     """Start a run. A change of study clears what was typed and chosen for the last one."""
-    if (last := last_study()) and (study is None or study.id != last.id):
+    with _acting():
+        last = last_study()
+    if last and (study is None or study.id != last.id):
         for key in st.session_state.keys() - {STUDY_PICKER}:
             del st.session_state[key]
     st.session_state[_CALLER] = visitor
@@ -43,6 +48,22 @@ def caller() -> Caller:
 def access() -> StudyAccess:
     """The open study. Pages that need one are only offered once there is one."""
     return StudyAccess(caller(), st.session_state[_STUDY].id)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[StudyAccess]:
+    """For a change that is shown only once. Do not use Streamlit, or its state, inside.
+
+    A click stops a run at its next such use, and starts another beside it. That one waits for
+    this block, so it finds the change both made and remembered, or neither.
+    """
+    with _acting():
+        # A run that has been overtaken already stops here.
+        yield access()
+
+
+def _acting() -> threading.Lock:
+    return st.session_state.setdefault(_ACTING, threading.Lock())
 
 
 def open_study(name: str, page: str | None = None) -> NoReturn:

@@ -12,6 +12,20 @@ document.onclick = ({ target }) => {
     document.querySelector('[data-testid="stSidebarCollapseButton"] button').click();
 };
 
+// A second click on an action would stop the run that the first began, and start it over.
+window.clickGuard?.abort();
+window.clickGuard = new AbortController();
+document.addEventListener(
+  "click",
+  (click) => {
+    if (click.detail > 1 && click.target.closest('button[kind^="primary"], button[kind$="FormSubmit"]')) {
+      click.stopPropagation();
+      click.preventDefault();
+    }
+  },
+  { capture: true, signal: window.clickGuard.signal },
+);
+
 // Pages are drawn out of order, and in parts, so only the browser knows where a term is first.
 window.termWatcher?.disconnect();
 window.termWatcher = new MutationObserver(() => {

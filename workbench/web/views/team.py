@@ -22,7 +22,7 @@ _ROLES = list(Role)
 
 def invite_form(team: Team) -> None:
     issued = _issued()
-    # Each link starts a new form, so the second half of a double click goes nowhere.
+    # Each link starts a new form, so a second press goes nowhere.
     with (
         st.form(f"invite_{len(issued)}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -148,10 +148,10 @@ def _invite(name: str, role: Role) -> None:
 
 
 def _issue(name: str, role: Role, seen: Teammate | None) -> str:
-    # Fetched first: Streamlit may stop a run at any use of its state, and a link is made only once.
-    issued = _issued()
-    link = invites.invite_as_seen(visit.access(), name, role, visit.address(), seen=seen)
-    issued.append((clean_name(name, "a person"), link))
+    issued, address = _issued(), visit.address()
+    with visit.uninterrupted() as access:
+        link = invites.invite_as_seen(access, name, role, address, seen=seen)
+        issued.append((clean_name(name, "a person"), link))
     return f"Created a link for {name}."
 
 

@@ -89,7 +89,7 @@ def _token(token: Token) -> None:
 
 
 def _form(judges: list[str]) -> None:
-    # Each token starts a new form, so the second half of a double click goes nowhere.
+    # Each token starts a new form, so a second press goes nowhere.
     issued = _issued()
     with (
         st.form(f"token_{len(issued)}", border=False),
@@ -108,8 +108,9 @@ def _form(judges: list[str]) -> None:
         submitted = st.form_submit_button("Create token", type="primary")
     if submitted:
         with text.errors_shown():
-            secret = tokens.create_token(visit.access(), name, judge, audited / 100)
-            issued[tokens.find_token(visit.access(), name).id] = secret
+            with visit.uninterrupted() as access:
+                secret = tokens.create_token(access, name, judge, audited / 100)
+                issued[tokens.find_token(access, name).id] = secret
             visit.finish_with("Created the token.")
 
 
