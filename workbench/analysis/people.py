@@ -1,5 +1,6 @@
 """People against each other, which sets the ceiling for any judge."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,12 +69,13 @@ class People:
 @remembered
 def people_report(evidence: Evidence) -> People:
     criterion, items = evidence.criterion, evidence.items
-    votes = votes_of(evidence)
+    person, names = voters(evidence)
+    votes = votes_of(evidence).assign(annotator=person)
     classes = len(criterion.labels)
     overall = alpha(_tally(evidence), ordinal=criterion.kind is Kind.SCALE, **sampling(items))
     both = votes.merge(votes[["row", "annotator", "code"]], on="row", suffixes=("", "_other"))
     both = both[both["annotator"] != both["annotator_other"]]
-    answered = votes["annotator"].value_counts().sort_index()
+    answered = dict(zip(names, np.bincount(person).tolist(), strict=True))
     labelled = items.loc[items["labelled"], ["human_label", "human_passed", "votes", "adjudicated"]]
     poor = overall.n >= FEWEST_TO_TELL and overall.value is not None and overall.value < POOR_BELOW
     pairs = _pairs(both, answered, criterion)
@@ -142,22 +144,24 @@ def _tally(evidence: Evidence) -> Ints:
     return np.bincount(cells, minlength=len(evidence.items) * classes).reshape(-1, classes)
 
 
-def _pairs(both: pd.DataFrame, answered: pd.Series, criterion: Criterion) -> list[Pair]:
-    classes = len(criterion.labels)
+def _pairs(both: pd.DataFrame, answered: dict[str, int], criterion: Criterion) -> list[Pair]:
+    """In `both`, an annotator is their place in `answered`."""
+    classes, names = len(criterion.labels), dict[Hashable, str](enumerate(answered))
     once = both[both["annotator"] < both["annotator_other"]]
     pairs = []
-    for (a, b), rows in once.groupby(["annotator", "annotator_other"]):
+    for places, rows in once.groupby(["annotator", "annotator_other"]):
+        a, b = (names[place] for place in places)
         table, design = (rows["code"], rows["code_other"], classes), sampling(rows)
         levels = criterion.levels
         pairs.append(
             Pair(
-                a=str(a),
-                b=str(b),
+                a=a,
+                b=b,
                 kappa=kappa(*table, **design),
                 weighted_kappa=kappa(*table, levels=levels, **design) if levels else None,
                 agreement=proportion(rows["code"] == rows["code_other"], **design),
                 confusion=confusion(*table).tolist(),
-                not_shared=int(answered[str(a)] + answered[str(b)]) - 2 * len(rows),
+                not_shared=answered[a] + answered[b] - 2 * len(rows),
             )
         )
     return sorted(pairs, key=lambda pair: -pair.kappa.n)
@@ -165,7 +169,7 @@ def _pairs(both: pd.DataFrame, answered: pd.Series, criterion: Criterion) -> lis
 
 def _individuals(
     both: pd.DataFrame,
-    answered: pd.Series,
+    answered: dict[str, int],
     classes: int,
     pairs: list[Pair],
     tie_breaking: list[str],
@@ -173,8 +177,8 @@ def _individuals(
     """`n` counts comparisons here, so an item that two others answered counts twice."""
     places = both.groupby("annotator").indices
     individuals = []
-    for name, count in answered.items():
-        rows = both.iloc[places.get(name, [])]
+    for place, (name, count) in enumerate(answered.items()):
+        rows = both.iloc[places.get(place, [])]
         same, design = rows["code"] == rows["code_other"], sampling(rows)
         # With one partner it is that pair's kappa, and drawing it again would shift its interval.
         theirs = [pair.kappa for pair in pairs if name in (pair.a, pair.b)]
@@ -182,7 +186,7 @@ def _individuals(
             theirs = [kappa(rows["code"], rows["code_other"], classes, **design)]
         individuals.append(
             Individual(
-                name=str(name),
+                name=name,
                 answered=count,
                 agreement=proportion(same, if_empty=Undefined.NOTHING_SHARED, **design),
                 kappa=theirs[0],

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Row,
     Select,
     Text,
+    and_,
     bindparam,
     cast,
     exists,
@@ -31,6 +32,7 @@ from workbench.store.bulk import (
     count_rows,
     frame,
     json_text,
+    span_if_dense,
     stream,
     table_of,
 )
@@ -233,8 +235,12 @@ def _stored_sample(session: Session, study_id: int) -> "pd.DataFrame":
 
 def over_sample(session: Session, study_id: int, *columns: ColumnElement[Any]) -> _Query:
     """By row id. In the shuffled order of the sample's index, each row would be on another page."""
-    sample = select(ITEM.c.id).where(*in_sample(session, study_id)).correlate(None)
-    return select(*columns).where(ITEM.c.id.in_(sample)).order_by(ITEM.c.id)
+    own, query = in_sample(session, study_id), select(*columns).order_by(ITEM.c.id)
+    sample = span_if_dense(session, select(ITEM.c.id).where(*own).correlate(None))
+    if isinstance(sample, range):
+        # As one value, the conditions no longer lead to that index.
+        return query.where(ITEM.c.id.between(sample[0], sample[-1]), and_(*own).is_(True))
+    return query.where(ITEM.c.id.in_(sample))
 
 
 def metadata_of(

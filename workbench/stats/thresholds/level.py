@@ -12,8 +12,8 @@ MAX_CANDIDATES = 200
 _RUNGS = 2**14
 _GROWTH = 0.85
 """The chance that some zone passes grows about as this power of the level."""
-_NEGLIGIBLE = 32
-"""Counts of errors are dropped where their chance is below e to minus this."""
+_NEGLIGIBLE = 20
+"""Counts of errors are dropped where their chance is below e to minus this: far under a rung."""
 
 
 def candidate_ranks(n: int) -> NDArray[np.int64]:
