@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
 from tests.support.browser import Tabs, chromium
@@ -19,6 +20,8 @@ from workbench.workflows.access import Caller
 
 collect_rarely()
 share_compiled_statements()
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

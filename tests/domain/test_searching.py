@@ -53,7 +53,7 @@ def test_other_words_and_the_structure_of_a_conversation_are_not_found(query, co
     assert not finds(query, content)
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.text(max_size=40))
 def test_any_text_finds_itself(text):
     assert finds(text, f"before {text} after")

@@ -234,7 +234,7 @@ def test_parents_that_form_a_loop_lose_no_step():
 
 
 @given(st.lists(st.sampled_from(["llm", "resent", "tool", "retriever", "chain"]), max_size=8))
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60)
 def test_every_text_of_a_trace_is_told_once(kinds):
     texts, numbers, history = [], count(), []
 
@@ -263,7 +263,7 @@ def _places(value):
 
 
 @given(st.data(), st.sampled_from(t.EVERY_TOOL))
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 def test_a_field_of_the_wrong_type_never_gives_a_traceback(data, tool):
     rows = copy.deepcopy(tool())
     odd = st.sampled_from([None, 7, True, "", "x", [], [[]], [None], {}, {"a": {}}, [{}], "[1]"])

@@ -28,7 +28,7 @@ AWKWARD += ["#N/A", "NA", "007", " ", ";", ",", "\u2028", "\ufeff", "id", "outpu
 texts = st.lists(st.text(min_size=1) | st.sampled_from(AWKWARD), min_size=1, max_size=4).map(
     "".join
 )
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+briefly = settings(max_examples=60)
 
 
 def written(items, file_name):
@@ -37,7 +37,7 @@ def written(items, file_name):
 
 
 @pytest.mark.parametrize("file_name", FILES)
-@seeded
+@briefly
 @given(st.lists(st.tuples(texts, texts, texts), min_size=1, max_size=5))
 @example([(text, text, text) for text in AWKWARD])
 def test_any_text_survives_every_format(file_name, rows):
@@ -49,7 +49,7 @@ def test_any_text_survives_every_format(file_name, rows):
 
 
 @pytest.mark.parametrize("file_name", FILES)
-@seeded
+@briefly
 @given(st.floats(0, 1), st.floats(allow_nan=False, allow_infinity=False), texts)
 @example(0.1 + 0.2, 1.234, "-")
 def test_any_number_survives_every_format(file_name, probability, score, rationale):
@@ -67,7 +67,7 @@ json_values = st.recursive(
 names = st.text() | st.sampled_from(["id", "Answer", "metadata", "metadata.x", "messages", "noul"])
 
 
-@seeded
+@briefly
 @given(st.dictionaries(names, json_values, max_size=4), st.text() | st.lists(json_values))
 @example({"data": 1, "annotations": 2, "eval": 3, "samples": 4, "x_noul": 0.5}, "")
 @example({"rows": [{"a": 1}], "in_sample": 1, "stratum": 1, "sampling_probability": 1}, '["a"]')

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, seed
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.judge_server import JudgeServer
@@ -94,7 +94,6 @@ def test_the_numbers_that_a_text_states(locale, text, values):
     assert amounts_in(text, locale).values == [Decimal(value) for value in values.split()]
 
 
-@seed(4)
 @given(st.text(st.sampled_from("0123456789.,-) \nkM%$٣") | st.characters()))
 def test_any_text_matches_its_own_numbers(text):
     judge = parse_judge({"name": "n", "kind": "numbers", "locale": "pt_BR"})

@@ -30,7 +30,7 @@ def blocks(content, role="output"):
     return (sections + outputs)[0].passages
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(SIGNS + WORDS), max_size=25).map("".join))
 def test_markdown_makes_no_tag_that_runs_or_fetches(text):
     page = Page(formatted(text, Form.MARKDOWN))

@@ -44,7 +44,7 @@ def test_the_chance_of_a_false_certificate_matches_counting_every_outcome():
     st.sampled_from([0.001, 0.05, 0.1, 0.5, 0.9]),
     st.sampled_from([0.001, 0.05, 0.5]),
 )
-@settings(max_examples=25, deadline=None)
+@settings(max_examples=25)
 def test_the_level_is_safe_and_within_a_thousandth_of_the_highest_that_is(steps, limit, risk):
     sizes = np.cumsum(steps)
 
@@ -116,7 +116,7 @@ def test_copies_of_an_item_are_worth_one_item():
     assert at_10_percent(curve).recommended is None
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.tuples(st.integers(0, 5), st.booleans(), st.floats(0.1, 9), st.integers(0, 6)),

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
@@ -26,7 +26,6 @@ def test_lone_items_get_mcnemars_exact_test(worse, better):
     assert lone_items(worse, better, 6_000).p_value == pytest.approx(expected)
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(-5, 5), min_size=1, max_size=8))
 def test_the_sign_flip_test_matches_trying_every_sign(differences):
     sums = [np.dot(s, differences) for s in itertools.product((1, -1), repeat=len(differences))]

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.stats.sampling import allocate, draw_within
@@ -11,7 +11,6 @@ def test_allocation_follows_the_shares_until_a_stratum_runs_out():
     assert allocate(available, np.ones(3), 100).tolist() == [45, 45, 10]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(1, 500), st.floats(0.01, 100)), min_size=1), st.data())
 def test_allocation_is_exact_and_leaves_no_stratum_out(strata, data):
     available, shares = map(np.array, zip(*strata, strict=True))

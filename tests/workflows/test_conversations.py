@@ -77,7 +77,7 @@ def sent_to_a_judge(item, criterion=GROUNDED):
 
 
 @given(conversations())
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150)
 def test_no_text_is_lost_between_the_file_and_the_judge(conversation):
     messages, texts = conversation
     [item] = read_items(json_lines([{"messages": messages}]), "chat.jsonl")
@@ -86,7 +86,7 @@ def test_no_text_is_lost_between_the_file_and_the_judge(conversation):
 
 
 @given(st.lists(conversations(), min_size=1, max_size=4), st.sampled_from(["jsonl", "csv"]))
-@settings(max_examples=15, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 def test_no_text_is_lost_between_the_file_and_the_export(study, drawn, extension):
     first = len(rows_of(study, ITEMS))
     rows = {f"c{first + n}": conversation for n, conversation in enumerate(drawn)}
