@@ -12,7 +12,7 @@ from workbench.web import navigation, text, visit
 from workbench.web.bias_charts import ranking_chart
 from workbench.web.views.grouping import offer_grouping
 from workbench.web.views.groups import (
-    caveats_on_grader,
+    caveats_on_judge,
     show_groups,
     show_rankings,
     titled_rankings,
@@ -34,22 +34,22 @@ report = visit.cached(load_graders)
 compared = report.best_grader
 if compared:
     text.headline(best_grader_headline(compared))
-    on_leader = caveats_on_grader(compared.standings[0].judge, compared.criteria)
+    on_leader = caveats_on_judge(compared.standings[0].judge, compared.criteria)
     show_serious(on_leader)
     show_table(best_grader_table(compared))
-    st.header("One grader at a time")
+    st.header("One judge at a time")
 judge = pick_any_judge(compared.standings[0].judge if compared else None)
 grades = visit.cached(load_grades, judge.reference)
 if grades is None:
     text.headline("There are no groups of outputs for this judge to rank.")
     text.prose(
-        "Reinforcement fine-tuning learns from how a grader orders several outputs for one "
+        "Reinforcement fine-tuning learns from how a judge orders several outputs for one "
         "prompt. To check that, import items with a group column that those outputs share, and "
         "grade them on a scale, or on a criterion that says which answers pass."
     )
 else:
     (text.prose if compared else text.headline)(ranking_headline(grades.reward))
-    caveats = caveats_on_grader(judge.reference, grades.criteria)
+    caveats = caveats_on_judge(judge.reference, grades.criteria)
     show_serious(caveat for caveat in caveats if not compared or caveat not in on_leader)
     for warning in ranking_warnings(grades.reward):
         text.callout(warning, "warning")
@@ -65,7 +65,7 @@ else:
     show_rankings(titled_rankings(grades))
     text.aside(
         "The order within a prompt is what best-of-n selection and GRPO use. The reward is the "
-        "mean of the criteria's ratings, each from 0 to 1. Two outputs that the grader ties count "
+        "mean of the criteria's ratings, each from 0 to 1. Two outputs that the judge ties count "
         f"as half in the same order. Brackets hold 95% intervals. "
         f"{ranking_detail(grades.reward)}"
     )

@@ -123,7 +123,7 @@ def test_the_lead_says_which_model_a_recorded_judge_is(owner):
     assert bias_headline(known) == "The judge favours its own model's outputs more than people do."
     wrote, trained = bias_warnings(known)
     assert "wrote 20 of the 40 outputs" in wrote
-    assert "training grader" in trained
+    assert "trained on this judge" in trained
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_a_grader_at_chance_never_leads_one_that_skips_a_few_groups():
     assert best_grader_headline(found).startswith("sharp orders")
     assert "sharp skips 8 of 80 groups" in best_grader_headline(found)
     none = best_grader({"guessing": guessing, "backwards": graded(-SKILLED)})
-    assert best_grader_headline(none).startswith("No grader is shown")
+    assert best_grader_headline(none).startswith("No judge is shown")
 
 
 def test_a_narrow_lean_among_several_judges_is_only_suspected():

@@ -1,4 +1,4 @@
-"""Several graders side by side."""
+"""Several judges side by side."""
 
 from collections.abc import Iterator
 
@@ -16,9 +16,9 @@ def best_grader_headline(found: BestGrader) -> str:
     if not best.ranking.beats_chance:
         harmful = [s.judge for s in standings if s.ranking.is_worse_than_chance]
         worse = f" Worse than chance: {in_words(harmful)}." * bool(harmful)
-        return f"No grader is shown to order a prompt's outputs better than chance.{worse}"
+        return f"No judge is shown to order a prompt's outputs better than chance.{worse}"
     skipping = [s for s in others if s.ranking.skips_many_groups > best.ranking.skips_many_groups]
-    among = "Of the graders that score nearly every group, " if skipping else ""
+    among = "Of the judges that score nearly every group, " if skipping else ""
     sentences = [
         f"{among}{best.judge} orders a prompt's outputs most like people: "
         f"{with_interval(best.ranking.concordance, percent)} of the time, where chance is 50%."
@@ -35,7 +35,7 @@ def best_grader_headline(found: BestGrader) -> str:
     if harmful:
         sentences.append(f"Worse than chance: {in_words(harmful)}.")
     sentences += [
-        f"The grader {s.judge} skips {s.ranking.skipped:,} of "
+        f"The judge {s.judge} skips {s.ranking.skipped:,} of "
         f"{counted(s.ranking.groups, 'group')}, and scores "
         f"{percent(s.ranking.concordance.value or 0)} on the rest."
         for s in standings
@@ -47,7 +47,7 @@ def best_grader_headline(found: BestGrader) -> str:
 def best_grader_table(found: BestGrader) -> FigureTable:
     rows = [
         {
-            "Grader": standing.judge,
+            "Judge": standing.judge,
             "Same order": share(standing.ranking.concordance),
             "Gap": Figure(standing.concordance_difference, points),
             "Same best output": share(standing.ranking.best),
@@ -61,10 +61,10 @@ def best_grader_table(found: BestGrader) -> FigureTable:
     return tabulate(
         "graders",
         rows,
-        f"People's order is by {', '.join(found.criteria)}. Each gap is the grader less "
+        f"People's order is by {', '.join(found.criteria)}. Each gap is the judge less "
         f"{found.standings[0].judge}, in points, on the groups that both ordered. A gap whose "
         "interval holds 0 may be chance.",
-        "Graders that beat chance come first, and of those, any that skip a tenth of the groups "
+        "Judges that beat chance come first, and of those, any that skip a tenth of the groups "
         "or more come last."
         * any(standing.ranking.skips_many_groups for standing in found.standings),
         "The best of several looks a little better than it is, above all if its weights were "
@@ -84,7 +84,7 @@ def _why_unranked(found: BestGrader) -> dict[str, str]:
 
 def _blocks(report: Report) -> Iterator[Block]:
     if found := report.best_grader:
-        yield Heading(2, "Graders compared")
+        yield Heading(2, "Judges compared within each prompt")
         yield Paragraph(best_grader_headline(found), "lead")
         yield best_grader_table(found)
 

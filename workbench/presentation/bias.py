@@ -76,7 +76,7 @@ def bias_warnings(report: JudgeReport) -> Iterator[str]:
         )
     if report.provenance.training_grader:
         yield (
-            "This judge was the training grader of the system that wrote these outputs. Training "
+            "The system that wrote these outputs was trained on this judge's grades. Training "
             "seeks out what it wrongly rewards, so label fresh outputs after each training run."
         )
 

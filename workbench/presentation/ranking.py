@@ -1,4 +1,4 @@
-"""How a grader orders the outputs for each prompt."""
+"""How a judge orders the outputs for each prompt."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def ranking_headline(found: Ranking) -> str:
     if found.best_by_chance is None:
         return f"{found.concordance.reason} Label more outputs for the same prompts."
     return (
-        f"The grader orders two outputs for one prompt as people do "
+        f"The judge orders two outputs for one prompt as people do "
         f"{with_interval(found.concordance, percent)} of the time, where chance is 50%. Its top "
         f"output is one of their best {with_interval(found.best, percent)} of the time, where "
         f"chance is {percent(found.best_by_chance)}."
@@ -32,28 +32,28 @@ def ranking_detail(found: Ranking) -> str:
     return (
         f"Compared on {found.concordance.n:,} of {counted(found.groups, 'group')}. Left out: "
         f"{found.people_tied:,} in which people rated all outputs the same, {found.unlabelled:,} "
-        f"with under two labelled outputs, and {found.skipped:,} that the grader skipped."
+        f"with under two labelled outputs, and {found.skipped:,} that the judge skipped."
     )
 
 
 def ranking_warnings(found: Ranking) -> Iterator[str]:
     if found.skips_many_outputs:
         yield (
-            f"The grader has no score for {found.unscored:,} of {counted(found.outputs, 'output')} "
+            f"The judge has no score for {found.unscored:,} of {counted(found.outputs, 'output')} "
             f"({percent(found.unscored / found.outputs)}). These figures say nothing of them."
         )
     if found.misses_many:
         yield (
-            f"The grader scores all outputs the same in {found.missed:,} of the "
+            f"The judge scores all outputs the same in {found.missed:,} of the "
             f"{counted(found.concordance.n, 'group')} where people saw a difference."
         )
     if found.is_worse_than_chance:
         yield (
-            "Within a prompt, the grader does worse than chance: it favours the "
+            "Within a prompt, the judge does worse than chance: it favours the "
             "outputs that people rated lower."
         )
     elif found.concordance.low is not None and not found.beats_chance:
-        yield "Within a prompt, the grader is not shown to do better than chance."
+        yield "Within a prompt, the judge is not shown to do better than chance."
 
 
 def ranking_json(found: Ranking) -> Json:

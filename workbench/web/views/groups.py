@@ -26,7 +26,7 @@ _MOST_CARDS = 32
 _MADE_UP_NAME = re.compile(r"(prompt-)?[0-9a-f]{12}")
 
 
-def caveats_on_grader(judge: str, criteria: Iterable[str]) -> list[WordedCaveat]:
+def caveats_on_judge(judge: str, criteria: Iterable[str]) -> list[WordedCaveat]:
     """Missing verdicts are left to the ranking's own warning."""
     each = (caveats_on(name, judge_report(name, judge), on_ratings=True) for name in criteria)
     return [c for c in dict.fromkeys(chain(*each)) if c.code is not Weakness.MISSING_VERDICTS]
@@ -46,7 +46,7 @@ def show_rankings(rankings: Mapping[str, Ranking]) -> None:
             "Same best output": share(ranking.best),
             "Groups compared": ranking.concordance.n,
             "Tied by people": ranking.people_tied,
-            "Tied by the grader": ranking.grader_tied,
+            "Tied by the judge": ranking.grader_tied,
             "Skipped": ranking.skipped,
             "Unlabelled": ranking.unlabelled,
         }
@@ -83,8 +83,8 @@ def show_groups(grades: Grades) -> None:
 
 def _standing(group: pd.Series) -> str:
     if group["scored"] < 2:
-        return "The grader skipped this group."
-    tied = " The grader scored them all the same." * bool(group["tied"])
+        return "The judge skipped this group."
+    tied = " The judge scored them all the same." * bool(group["tied"])
     if group["rated"] < 2:
         return f"Fewer than two of these outputs have a label.{tied}"
     if pd.isna(group["concordance"]):
@@ -107,19 +107,19 @@ def _show_output(output: GradedOutput, parts: list[str], about: About) -> None:
 def _placing(output: GradedOutput) -> tuple[str, text.Tone]:
     by_people = f"People rank it {output.human_rank}" if output.human_rank else "It has no label"
     if output.reward is None:
-        return f"{by_people}, and the grader gave it no reward.", "warning"
+        return f"{by_people}, and the judge gave it no reward.", "warning"
     return (
-        f"{by_people}, and the grader ranks it {output.grader_rank}.\n"
+        f"{by_people}, and the judge ranks it {output.grader_rank}.\n"
         f"Reward {decimal(output.reward)}, advantage {output.advantage:+z.2f}."
     ), "info"
 
 
 def _graded(grade: CriterionGrade) -> str:
-    human, grader = ("none" if r is None else decimal(r) for r in (grade.human, grade.grader))
+    human, judge = ("none" if r is None else decimal(r) for r in (grade.human, grade.grader))
     reasons = [
         verdict.rationale
         if verdict.status is Status.OK
         else f"{verdict.status}: {verdict.rationale}"
         for verdict in grade.verdicts
     ]
-    return "\n".join([f"People {human}, grader {grader}", *filter(None, dict.fromkeys(reasons))])
+    return "\n".join([f"People {human}, judge {judge}", *filter(None, dict.fromkeys(reasons))])
