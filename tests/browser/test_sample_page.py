@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import fill, go_to, press, settled
+from tests.support.browser import choose, fill, go_to, press, settled
 from tests.support.studies import make_study, numbered_items
 from workbench.domain.sample import SampleDesign
 from workbench.workflows.sampling import draw_sample, summarise_sample
 
 
 def test_a_top_up_adds_what_was_asked_once_and_discarding_asks_first(sqlite_owner, server, visit):
+    make_study(sqlite_owner, study_items=numbered_items(7), name="small")
     study = make_study(sqlite_owner, study_items=numbered_items(200))
     draw_sample(study, SampleDesign(10))
     page = visit(server.lead_link)
@@ -33,3 +34,7 @@ def test_a_top_up_adds_what_was_asked_once_and_discarding_asks_first(sqlite_owne
     assert [draw.drawn for draw in summarise_sample(study).draws] == [10, 5, 20, 165]
     page.get_by_role("dialog").get_by_role("button", name="Discard this sample").click()
     expect(page.get_by_text("No sample is drawn")).to_be_visible()
+
+    for name, size in (("small", "7"), ("study", "200")):
+        choose(page, "Study", name)
+        expect(page.get_by_label("Items", exact=True)).to_have_value(size)

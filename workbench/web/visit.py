@@ -18,7 +18,7 @@ STUDY_PICKER = "study"
 
 
 def begin(visitor: Caller, study: Study | None) -> None:
-    """Start a run. A change of study clears what was typed and chosen for the last one."""
+    """Start a run. A change of study clears what was remembered for the last one."""
     with _acting():
         last = last_study()
     if last and (study is None or study.id != last.id):
@@ -34,6 +34,11 @@ def last_study() -> Study | None:
 
 def study_name() -> str:
     return st.session_state[_STUDY].name
+
+
+def study_key(name: str) -> str:
+    """For a field that starts from the study. The browser keeps a value while its key lasts."""
+    return f"{name}_{st.session_state[_STUDY].id}"
 
 
 def address() -> str:

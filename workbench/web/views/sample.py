@@ -56,9 +56,10 @@ def sample_form(summary: SampleSummary) -> None:
         methods,
         format_func=METHOD_TITLES.__getitem__,
         captions=[_ADVICE[method] for method in methods],
+        key=visit.study_key("draw_method"),
     )
     column, equal = None, False
-    with st.form("draw", border=False):
+    with st.form(visit.study_key("draw"), border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             usual = min(USUAL_SIZE // 3 if summary.draws else USUAL_SIZE, remaining)
             count = st.number_input(
@@ -67,7 +68,7 @@ def sample_form(summary: SampleSummary) -> None:
                 # Empty after a draw, so that the second half of a double click asks for nothing.
                 value=None if draws_here else usual,
                 placeholder=f"Up to {remaining:,}",
-                key=f"sample count {draws_here}",
+                key=visit.study_key(f"sample count {draws_here}"),
                 width=160,
             )
             seed = st.number_input(

@@ -16,7 +16,7 @@ from workbench.web import confirm, text, visit
 from workbench.web.tables import table
 from workbench.workflows import invites, studies
 
-_ISSUED, _SEEN, _SEATS = "issued_links", "settings_seen", "seats"
+_ISSUED, _SEEN = "issued_links", "settings_seen"
 _ROLES = list(Role)
 
 
@@ -95,9 +95,9 @@ def manage_links(team: Team) -> None:
 
 
 def labelling_settings() -> None:
-    access = visit.access()
+    access, seats_key = visit.access(), visit.study_key("seats")
     # The fields outlast a change made elsewhere, and so must the settings that they began from.
-    if _SEATS not in st.session_state:
+    if seats_key not in st.session_state:
         st.session_state[_SEEN] = access.study()
     study = st.session_state[_SEEN]
     with st.form("labelling_settings", border=False):
@@ -108,7 +108,7 @@ def labelling_settings() -> None:
             study.annotators_per_item,
             help="The sample is shared out among however many you invite.",
             width=240,
-            key=_SEATS,
+            key=seats_key,
         )
         shown = st.multiselect(
             "Metadata that annotators and judges may see",
@@ -116,7 +116,7 @@ def labelling_settings() -> None:
             study.shown_metadata,
             placeholder="None",
             help="A column that hints at the system or at a verdict would end the blinding.",
-            key="shown_metadata",
+            key=visit.study_key("shown_metadata"),
         )
         if not st.form_submit_button("Save settings"):
             return
