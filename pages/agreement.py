@@ -9,7 +9,6 @@ from workbench.web import navigation, text
 from workbench.web.views.pickers import pick_report
 from workbench.web.views.report.agreement import show_judge
 from workbench.web.views.report.cached import caveats_on, criterion_report
-from workbench.web.views.report.calibration import show_bands
 from workbench.web.views.report.checks import (
     show_alt_test,
     show_slices,
@@ -32,10 +31,11 @@ if people.poor:
 else:
     text.aside(people_headline(people))
 show_judge(report, repeat_headline=people.poor)
-show_bands(report)
 if report.agreement.exact or report.agreement.pass_fail:
     show_slices(report.judged)
     show_alt_test(report)
 show_sections("agreement", JUDGE_SECTIONS, report, AGREEMENT, SLICES, ALT_TEST)
 show_ending(caveats)
+if report.bands:
+    navigation.link_to("calibration", "See what its probabilities are worth")
 navigation.link_to("thresholds", "Choose what it may decide alone")

@@ -73,16 +73,16 @@ def test_a_lead_reads_the_evidence_and_saves_the_report(sqlite_owner, server, vi
 
     click_on(page, page.locator(".textpoint").nth(2), x=-40)
     read_and_close(page, 'People said "no" and the judge "yes"', "Reason 39.", MARKUP[-26:])
+    click_on(page, page.get_by_test_id("stDataFrame").nth(2), x=60, y=50)
+    read_and_close(page, "1 mistake where tag", "Reason 39.")
+
+    go_to(page, "Calibration")
+    expect(headline).to_contain_text(f"{WARY} ranks")
     page.get_by_label("Band edges").scroll_into_view_if_needed()
     settled(page)
     choose(page, "Click a band", "Probability of passing 0 to 0.1: 9 items")
     page.get_by_role("dialog").get_by_role("button", name="Page 2").click()
     read_and_close(page, "Reason 38.")
-    click_on(page, page.get_by_test_id("stDataFrame").nth(3), x=60, y=50)
-    read_and_close(page, "1 mistake where tag", "Reason 39.")
-
-    go_to(page, "Calibration")
-    expect(headline).to_contain_text(f"{WARY} ranks")
     fill(page, "Band edges", "half")
     expect(page.get_by_role("alert")).to_contain_text("numbers from 0 to 1")
     fill(page, "Band edges", "0,5")

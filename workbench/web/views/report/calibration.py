@@ -49,7 +49,7 @@ def show_curve(report: JudgeReport, found: Calibration) -> int | None:
     return next((point["customdata"][0] for point in clicked if "customdata" in point), None)
 
 
-def show_bands(report: JudgeReport, clicked: int | None = None) -> None:
+def show_bands(report: JudgeReport, clicked: int | None) -> None:
     judged, edges, found = report.judged, _edges(), _bands(report)
     if not found or not any(band.n for band in found):
         return
