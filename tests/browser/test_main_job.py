@@ -88,7 +88,7 @@ def test_from_outputs_to_a_saved_policy(sqlite_owner, server, visit, tmp_path):
         "Accept at 0.9 or above (not certified). That covers 50%"
     )
     press(lead, "Save the policy")
-    expect(lead.get_by_text("Saved policy:")).to_be_visible()
+    expect(lead.get_by_text("This is the saved policy.")).to_be_visible()
     [saved] = saved_policies(sqlite_owner.study("Atendimento"))
     sides = saved.policy.accept, saved.policy.reject
     assert [(side.threshold, side.n, side.errors) for side in sides] == [(0.9, 5, 0), (0.1, 3, 0)]

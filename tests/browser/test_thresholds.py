@@ -44,17 +44,19 @@ def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, 
     page.get_by_role("slider", name="Accept threshold").press("ArrowLeft")
     expect(rule).to_contain_text("Accept at 0.6 or above (not certified). That covers 67%")
     press(page, "Save the policy, marked not certified")
-    expect(page.get_by_text("Saved policy: accept at 0.6 or above (not certified)")).to_be_visible()
+    expect(page.get_by_text("This is the saved policy.")).to_be_visible()
+    expect(page.get_by_text("Saved policy:")).to_have_count(0)
 
     fill(page, "Exact accept threshold", "85")
     expect(page.get_by_role("alert").filter(has_text="must be from 0 to 1")).to_be_visible()
     fill(page, "Exact accept threshold", "0.85")
     expect(rule).to_contain_text("Accept at 0.85 or above. That covers 33%")
+    expect(page.get_by_text("Saved policy: accept at 0.6 or above (not certified)")).to_be_visible()
     page.get_by_role("slider", name="Reject threshold").press("ArrowLeft")
     expect(page.get_by_text("The reject side is left to people.")).to_be_visible()
     settled(page)
     press(page, "Save the policy")
-    expect(page.get_by_text("Saved policy: accept at 0.85 or above (certified).")).to_be_visible()
+    expect(page.get_by_text("This is the saved policy. It follows 1 earlier")).to_be_visible()
     saved = [entry.policy for entry in saved_policies(access)]
     assert [(p.accept.threshold, p.reject.threshold) for p in saved] == [(0.6, 0.1), (0.85, None)]
     page.reload()

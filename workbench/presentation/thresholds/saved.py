@@ -1,6 +1,6 @@
 """Saved policies in words, with all that now stands against them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,18 +14,35 @@ from workbench.presentation.thresholds.wording import exact_percent
 
 def saved_summary(saved: SavedPolicy, analysis: Analysis | None = None) -> str:
     """The thresholds with every mark against them, written as the analysis writes its own."""
-    policy, rules = saved.policy, []
+    lapses = [] if saved.stale else lapse_reasons(saved.policy)
+    stale = [f"It is stale. {saved.stale}"] if saved.stale else []
+    return " ".join([_rules(saved.policy, analysis), *_marks(saved.policy, lapses), *stale])
+
+
+def saved_beside_choice(saved: SavedPolicy, analysis: Analysis, *, is_chosen: bool) -> str:
+    """For under the thresholds on screen, which need no repeating where they are the saved ones."""
+    opening = (
+        "This is the saved policy."
+        if is_chosen
+        else f"This is not saved. {_rules(saved.policy, analysis)}"
+    )
+    return " ".join(filter(None, [opening, *_marks(saved.policy), saved_warning(saved)]))
+
+
+def _rules(policy: Policy, analysis: Analysis | None) -> str:
+    rules = []
     same_judge = analysis and analysis.judge.version == policy.version
     sides = analysis.sides if analysis and same_judge else {}
     for zone, direction in ((Zone.ACCEPT, "above"), (Zone.REJECT, "below")):
         if (threshold := policy.side(zone).threshold) is not None:
             written = sides[zone].written(threshold) if zone in sides else f"{threshold:.6g}"
             rules.append(f"{zone} at {written} or {direction} ({standing(policy.side(zone))})")
-    sentences = [f"Saved policy: {', '.join(rules) or 'review everything'}."]
-    if policy.on_trial:
-        sentences.append("It is on trial, and decides nothing yet.")
-    if not saved.stale:
-        sentences += lapse_reasons(policy)
+    return f"Saved policy: {', '.join(rules) or 'review everything'}."
+
+
+def _marks(policy: Policy, lapses: Sequence[str] = ()) -> list[str]:
+    sentences = ["It is on trial, and decides nothing yet."] if policy.on_trial else []
+    sentences += lapses
     if policy.overlap:
         sentences.append("The two overlap, so a value that both claim is reviewed.")
     if policy.provisional:
@@ -33,9 +50,7 @@ def saved_summary(saved: SavedPolicy, analysis: Analysis | None = None) -> str:
     if policy.saved_before:
         earlier = counted(policy.saved_before, "earlier policy", "earlier policies")
         sentences.append(f"It follows {earlier} for this judge.")
-    if saved.stale:
-        sentences.append(f"It is stale. {saved.stale}")
-    return " ".join(sentences)
+    return sentences
 
 
 def standing(side: Side) -> str:

@@ -62,7 +62,7 @@ def save_policy(access: StudyAccess, policy: Policy, *, seen: int | None = None)
         if earlier and seen not in (None, len(earlier)):
             raise ChangedMeanwhileError(
                 f"Nothing was saved: {earlier[-1][1]} has just saved another policy, which is "
-                "shown below. Save again to replace it with yours."
+                "shown above. Save again to replace it with yours."
             )
         return add_policy(transaction, policy)
 

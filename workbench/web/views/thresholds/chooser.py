@@ -17,9 +17,9 @@ from workbench.presentation.tabulate import share
 from workbench.presentation.thresholds.caveats import choice_warnings, evidence_notes
 from workbench.presentation.thresholds.promise import best_promise
 from workbench.presentation.thresholds.rule import consequences
-from workbench.presentation.thresholds.saved import saved_summary, saved_warning, standing
+from workbench.presentation.thresholds.saved import saved_beside_choice, saved_warning, standing
 from workbench.presentation.thresholds.wording import always_reviewed, value_name
-from workbench.web import confirm, text, visit
+from workbench.web import confirm, navigation, text, visit
 from workbench.web.tables import table
 from workbench.web.threshold_charts import error_chart
 from workbench.web.views.drill_down import show_items
@@ -37,8 +37,7 @@ _DRAWN_BACK = (
 )
 _CHART_ROOM = 8
 _MOVED = "Nothing was saved: new labels have just changed the policy. Read it, and save again."
-_IF_IN_FORCE = "During the trial, people review everything. These figures are for after it. "
-_NOT_SAVED = "This is not saved. The saved policy is under the Save button."
+_IF_IN_FORCE = "These figures are for after the trial. "
 
 
 @st.fragment
@@ -132,10 +131,20 @@ def _show_summary(
             and start.policy.limits == analysis.limits
             and all(start.policy.side(z).threshold == each.value for z, each in controls.items())
         )
-        text.aside("This is the saved policy." if is_saved else _NOT_SAVED)
-    if in_force and (warning := saved_warning(in_force)):
-        text.callout(warning, "error")
+        _show_saved(in_force, analysis, is_chosen=bool(is_saved))
     _show_warnings(choice, controls)
+
+
+def _show_saved(saved: SavedPolicy, analysis: Analysis, *, is_chosen: bool) -> None:
+    policy = saved.policy
+    tone: text.Tone = "good" if is_chosen else "info"
+    if saved_warning(saved):
+        tone = "error"
+    elif policy.provisional or not policy.certified:
+        tone = "warning"
+    text.callout(saved_beside_choice(saved, analysis, is_chosen=is_chosen), tone)
+    if policy.refuted_zones and not saved.stale:
+        navigation.link_to("monitor", "Look into the breach")
 
 
 def _show_warnings(choice: Choice, controls: dict[Zone, ThresholdControl]) -> None:
@@ -199,7 +208,8 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
     st.session_state[drawn] = policy, evidence
     uncertified = policy.decides and not policy.certified
     label = "Save the policy, marked not certified" if uncertified else "Save the policy"
-    is_saved = in_force and not in_force.stale and in_force.policy.claim == policy.claim
+    claim_today = _after_breaches(choice, in_force).policy.claim
+    is_saved = in_force and not in_force.stale and in_force.policy.claim == claim_today
     is_due = policy.decides and not is_saved
     if in_force and in_force.policy.on_trial and not in_force.stale and policy.decides:
         _offer_to_end_trial(policy)
@@ -214,9 +224,6 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
                 visit.finish_with("The policy is saved.")
     if choice.policy.decides:
         offer_trial(choice, in_force)
-    if in_force:
-        sound = in_force.policy.certified and not (in_force.stale or in_force.policy.provisional)
-        text.callout(saved_summary(in_force, choice.analysis), "good" if sound else "warning")
 
 
 def _offer_to_end_trial(policy: Policy) -> None:
