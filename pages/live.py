@@ -21,11 +21,11 @@ with st.container():
     else:
         text.headline("Nothing has been posted yet. Try the request below.")
     show_warnings(tokens)
-    text.prose(
+    if tokens or recent:
+        show_recent(recent)
+    (text.aside if tokens or recent else text.prose)(
         "An application posts outputs as it makes them, and is told to accept, review or reject "
         "each. Reviews and audits go straight to the annotators, and each day's decisions are a "
         "batch under Triage."
     )
-    if tokens or recent:
-        show_recent(recent)
 connect(tokens, judges)

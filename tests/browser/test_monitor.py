@@ -43,7 +43,7 @@ def test_a_lead_tries_a_rule_puts_it_in_force_and_answers_a_breach(sqlite_owner,
     breaching_batch(study)
     create_token(study, "shop")
     go_to(page, "Live")
-    expect(page.get_by_text("no longer holds")).to_be_visible()
+    expect(page.get_by_text("no longer holds")).to_contain_text("is still deciding")
     go_to(page, "Home")
     expect(headline).to_contain_text("Breach")
     press(page, "Look into the breach")

@@ -1,6 +1,7 @@
 """A policy's work over time."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import plotly.graph_objects as go
 from workbench.analysis.monitoring.trend import Grain, Trend, Watched
 from workbench.domain.estimate import Estimate
 from workbench.domain.policy import Zone
+from workbench.presentation.thresholds.wording import exact_percent
 from workbench.web import palette
 from workbench.web.charts import faded, figure
 
@@ -17,7 +19,9 @@ _MOST_POINTS = 2_000
 _MOST_TICKS = 7
 _DAY_MS = 86_400_000
 _COLOURS = {Zone.ACCEPT: palette.PASS, Zone.REJECT: palette.FAIL}
-_DASHES = {Zone.ACCEPT: "dash", Zone.REJECT: "dot"}
+_DASHES = ("dash", "dot")
+_APART = 0.08
+"""Of a period: how far each side is drawn from its date, so that neither hides the other."""
 
 
 def trend_charts(trend: Trend) -> Iterator[tuple[str, go.Figure]]:
@@ -51,8 +55,12 @@ def _work_charts(trend: Trend) -> Iterator[tuple[str, go.Figure]]:
         yield "Cost of the judge", _bars(trend, [each.cost for each in periods], "$,.3~f")
 
 
+def _days(trend: Trend) -> int:
+    return 7 if trend.grain is Grain.WEEK else 1
+
+
 def _over_time(trend: Trend, **y_axis: Any) -> go.Figure:
-    chart, days = figure(height=_HEIGHT), 7 if trend.grain is Grain.WEEK else 1
+    chart, days = figure(height=_HEIGHT), _days(trend)
     first, last = (np.datetime64(trend.periods[end].start, "h") for end in (0, -1))
     margin, steps = np.timedelta64(15 * days, "h"), (last - first).astype(int) // (24 * days)
     chart.update_xaxes(
@@ -68,21 +76,32 @@ def _over_time(trend: Trend, **y_axis: Any) -> go.Figure:
 
 def _errors(trend: Trend) -> go.Figure:
     chart, policy = _over_time(trend, tickformat=".0%"), trend.watched.policy
-    for zone in policy.deciding_zones:
+    zones = policy.deciding_zones
+    for place, zone in enumerate(zones):
         errors = [each.error[zone] for each in trend.periods]
-        _add_estimates(chart, trend, errors, f"{zone.title()}ed", _COLOURS[zone])
-        line = {"color": _COLOURS[zone], "dash": _DASHES[zone], "width": 1}
-        chart.add_hline(policy.side(zone).max_error, line=line)
+        shift = _APART * (2 * place + 1 - len(zones))
+        _add_estimates(chart, trend, errors, f"{zone.title()}ed", _COLOURS[zone], shift)
+    limits = {policy.side(zone).max_error: _COLOURS[zone] for zone in zones}
+    for (limit, colour), dash in zip(limits.items(), _DASHES, strict=False):
+        line = {"color": colour if len(limits) > 1 else palette.REVIEW, "dash": dash, "width": 1}
+        chart.add_hline(limit, line=line, name=f"Limit, {exact_percent(limit)}", showlegend=True)
     return chart.update_layout(showlegend=True)
 
 
 def _add_estimates(
-    chart: go.Figure, trend: Trend, estimates: Sequence[Estimate | None], name: str, colour: str
+    chart: go.Figure,
+    trend: Trend,
+    estimates: Sequence[Estimate | None],
+    name: str,
+    colour: str,
+    shift: float = 0,
 ) -> None:
     known = [(p.start, e) for p, e in zip(trend.periods, estimates, strict=True) if e and e.n]
     low, value, high = np.array([(e.low, e.value, e.high) for _, e in known]).reshape(-1, 3).T
+    moved = timedelta(days=shift * _days(trend))
     chart.add_scatter(
-        x=[start for start, _ in known],
+        x=[datetime.combine(start, time()) + moved for start, _ in known],
+        text=[f"{start:%d %b}" for start, _ in known],
         y=value,
         name=name,
         mode="lines+markers",
@@ -90,7 +109,7 @@ def _add_estimates(
         cliponaxis=False,
         error_y={"array": high - value, "arrayminus": value - low, "color": faded(colour, 0.7)},
         customdata=[each.n for _, each in known],
-        hovertemplate="%{x}: %{y:.1%}, from %{customdata:,} labels",
+        hovertemplate="%{text}: %{y:.1%}, from %{customdata:,} labels",
     )
 
 
@@ -132,7 +151,7 @@ def _bars(trend: Trend, values: Sequence[float | None], number_format: str) -> g
     return _over_time(trend, tickformat=number_format).add_bar(
         x=[each.start for each in trend.periods],
         y=values,
-        width=0.7 * _DAY_MS * (7 if trend.grain is Grain.WEEK else 1),
+        width=0.7 * _DAY_MS * _days(trend),
         marker_color=palette.REVIEW,
         hovertemplate=f"%{{x}}: %{{y:{number_format}}}<extra></extra>",
     )

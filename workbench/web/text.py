@@ -26,9 +26,10 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(lambda match: "\\" + match.group(), text)
 
 
-def headline(sentence: str) -> None:
+def headline(sentence: str, *, is_alarm: bool = False) -> None:
     """The one plain sentence that a page opens with."""
-    st.html(f'<p class="wb-headline">{_with_terms(sentence)}</p>')
+    style = "wb-headline wb-callout wb-error" if is_alarm else "wb-headline"
+    st.html(f'<p class="{style}">{_with_terms(sentence)}</p>')
 
 
 def subheading(title: str) -> None:

@@ -36,6 +36,8 @@ def verdict_on(watched: Watched) -> str:
             f"The policy of {title(policy)} is on trial, so people review everything. "
             f"It has {counted(audited, 'review')} in its zones, which is not yet enough."
         )
+    if not audited and any(each.held_up for each in watches):
+        return f"No audit of {title(policy)} counts yet, so its error is unknown."
     if not audited and any(each.restarts for each in watches):
         return (
             f"The policy of {title(policy)} was resumed after a breach. No new audit is labelled "
@@ -95,9 +97,8 @@ def side_sentence(policy: Policy, watch: Watch) -> str:
     opening = f"{watch.zone.title()} at {side.threshold:.6g} or {reach}:"
     limit = f"a limit of {exact_percent(side.max_error)}"
     if not watch.error.n:
-        return (
-            f"{opening} no {'new ' * bool(watch.restarts)}audit is labelled yet, against {limit}."
-        )
+        state = "counts" if watch.held_up else "is labelled"
+        return f"{opening} no {'new ' * bool(watch.restarts)}audit {state} yet, against {limit}."
     found = (
         f"{opening} {counted(watch.errors, 'error')} in {counted(watch.error.n, 'audit')}, "
         f"or {with_interval(watch.error, percent)}, against {limit}."

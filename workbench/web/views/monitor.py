@@ -40,11 +40,11 @@ def pick_trend(trends: list[Trend]) -> Trend:
 
 def show_trend(trend: Trend) -> None:
     watched = trend.watched
-    text.headline(opening(trend))
+    text.headline(opening(trend), is_alarm=bool(watched.breached))
     if watched.is_ready:
         _offer_to_certify(watched)
     elif watched.breached:
-        _offer_ways_on(watched.policy)
+        _offer_ways_on(watched)
     show_blocks(standing_blocks(trend))
     if not trend.periods:
         navigation.link_to("triage", "Triage new outputs")
@@ -99,21 +99,26 @@ def _offer_to_certify(watched: Watched) -> None:
         text.aside(given_up)
 
 
-def _offer_ways_on(policy: Policy) -> None:
+def _offer_ways_on(watched: Watched) -> None:
     def clear(on_trial: bool) -> str:
         acting.clear_breach(access, policy, on_trial=on_trial)
         return (
             "The policy is on trial." if on_trial else "The policy decides, and is watched afresh."
         )
 
-    access = visit.access()
-    with st.container(border=True):
+    access, policy = visit.access(), watched.policy
+    first, then = st.columns([2, 3], border=True)
+    with first:
+        text.subheading("First, check the labels")
         text.prose(
-            "Read the audits that went wrong on the Triage page. If their labels are mistaken, "
-            "correct them there and the breach ends. Otherwise choose new thresholds, or mend "
-            "the cause and go on with these."
+            "If the audits that went wrong are mislabelled, correcting them ends the breach."
         )
+        navigation.link_to("triage", "Read the audits")
+    with then:
+        text.subheading("If the labels are right")
+        text.prose("Choose new thresholds, or mend the cause and go on with these.")
         with st.container(horizontal=True, vertical_alignment="center"):
+            navigation.link_to("thresholds", "Choose new thresholds")
             confirm.button(
                 "Start the trial again" if policy.on_trial else "Put it on trial",
                 of=policy.claim,
@@ -124,12 +129,10 @@ def _offer_ways_on(policy: Policy) -> None:
             )
             if not policy.on_trial:
                 confirm.button(
-                    "Resume",
+                    "Resume" if watched.hold else "Clear the breach",
                     of=policy.claim,
                     question=f"Let {title(policy)} go on deciding?",
                     consequence="The breach ends, and the side is watched afresh. It has no "
                     "certificate until new audits confirm it.",
                     act=partial(clear, False),
                 )
-            navigation.link_to("triage", "Read the audits")
-            navigation.link_to("thresholds", "Choose new thresholds")

@@ -9,7 +9,7 @@ from workbench.domain.decision import DEFAULT_AUDIT_SHARE
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.live import Token
 from workbench.domain.phrases import moment
-from workbench.domain.policy import Zone
+from workbench.domain.policy import Policy, Zone
 from workbench.presentation.live import curl_commands, example_output, hold_sentence, token_summary
 from workbench.presentation.thresholds.saved import lapse_warning
 from workbench.web import confirm, navigation, openapi, text, visit
@@ -28,17 +28,23 @@ def show_warnings(working: list[Token]) -> None:
     lapsed = [
         each.policy
         for each in latest_policies(visit.cached(saved_policies))
-        if each.policy.has_lapsed
-        and not each.stale
-        and in_use & {each.policy.judge, f"{each.policy.judge}@{each.policy.version}"}
+        if each.policy.has_lapsed and not each.stale and in_use & _names(each.policy)
     ]
-    for policy in lapsed:
-        text.callout(lapse_warning(policy), "warning")
     holds = visit.cached(tokens.holds_on, tuple(dict.fromkeys(each.judge for each in working)))
+    high_stakes = visit.access().study().high_stakes
+    for policy in lapsed:
+        is_deciding = not high_stakes and _names(policy) & (in_use - holds.keys())
+        still = " The policy is still deciding." if is_deciding else ""
+        text.callout(lapse_warning(policy) + still, "error" if is_deciding else "warning")
     for judge, hold in holds.items():
         text.callout(hold_sentence(judge, hold), "warning")
     if lapsed or holds:
         navigation.link_to("monitor", "See it on Monitor")
+
+
+def _names(policy: Policy) -> set[str]:
+    """What a token may call its judge."""
+    return {policy.judge, f"{policy.judge}@{policy.version}"}
 
 
 def show_recent(recent: list[Standing]) -> None:
