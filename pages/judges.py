@@ -28,7 +28,10 @@ with st.container():
         listing.details(at_rest, latest)
 
 if not judges or form.is_open():
-    st.subheader("Add a judge")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.subheader("Add a judge")
+        if judges:
+            st.button("Close the form", icon=":material/close:", on_click=form.close)
     with st.container(), text.errors_shown():
         if judge := form.describe_judge(profile):
             launch.launch(judge)

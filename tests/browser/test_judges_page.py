@@ -133,6 +133,8 @@ def test_the_form_warns_copies_blends_and_refuses_unsafe_files(sqlite_owner, ope
     upload(page, f'name = "a"\nkind = "system_one"\n{stealing}')
     expect(page.get_by_text("can name the variable that holds a key")).to_be_visible()
     expect(page.get_by_role("button", name="Run the judge")).to_have_count(0)
+    press(page, "Close the form")
+    expect(page.get_by_role("button", name="Add a judge")).to_be_visible()
 
 
 def test_unreadable_replies_are_shown_and_each_double_click_pays_once(sqlite_owner, server, visit):

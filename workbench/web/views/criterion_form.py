@@ -14,6 +14,7 @@ KIND_TITLES = {
     Kind.PAIRWISE: "Better of two",
 }
 _ABOUT_TITLES = {About.ANSWER: "The last answer", About.CONVERSATION: "The whole conversation"}
+_FITS_A_LINE = 45
 _EXAMPLES = {
     Kind.BINARY: "Does the context back everything the output states?",
     Kind.SCALE: "How far does the output get the user?",
@@ -74,8 +75,9 @@ def spec_fields(key: str, kind: Kind, count: int, old: Criterion | None) -> dict
 
 def _description(label: str, key: str, old: Criterion | None, answer: str) -> str:
     written = old.answers.get(answer, "") if old else ""
-    # A one-line field would drop the line breaks of a text that came from a file.
-    field = partial(st.text_area, height="content") if "\n" in written else st.text_input
+    # A one-line field would drop the line breaks of a text from a file, and hide a long one's end.
+    is_long = "\n" in written or len(written) > _FITS_A_LINE
+    field = partial(st.text_area, height="content") if is_long else st.text_input
     return field(label, written, key=f"{key}_{answer}")
 
 

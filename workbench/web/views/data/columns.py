@@ -180,7 +180,8 @@ def _pickers(part: Part, roles: Sequence[str], key: str) -> dict[str, str]:
     guessed_key = _guessed_key(part, id_role) if id_role else []
     slots = [slot for role in roles for slot in ((role, _KEY) if role == id_role else (role,))]
     for start in range(0, len(slots), 4):
-        for role, place in zip(slots[start : start + 4], st.columns(4), strict=False):
+        places = st.container(key=f"roles_{key}_{slots[start]}").columns(4)
+        for role, place in zip(slots[start : start + 4], places, strict=False):
             if role == _KEY:
                 more = place.multiselect(
                     "Together with",

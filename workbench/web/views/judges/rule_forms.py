@@ -51,6 +51,8 @@ def contains(fields: Fields) -> None:
 
 def one_of(fields: Fields) -> None:
     fields.lines("values", "Allowed outputs, one a line")
+    if not fields.settings["values"]:
+        fields.problems.append("List the allowed outputs, and the judge can be run.")
     exact(fields)
 
 

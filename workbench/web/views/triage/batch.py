@@ -83,10 +83,13 @@ def show_batch(batch: Batch, result: BatchResult) -> None:
     offer_reviews_elsewhere(batch.id)
     if result.audits:
         st.subheader("Real error, beside the promise")
+        audits = pd.DataFrame(map(audit_row, result.audits, result.pooled_audits))
         table(
-            pd.DataFrame(map(audit_row, result.audits, result.pooled_audits)),
+            audits,
             f"batch-{batch.id}-audit",
             "Each audited output has one person's label. Intervals are 95%.",
+            # A phone has room for three columns.
+            column_order=list(dict.fromkeys(["Criterion", "Decision", "Real error", *audits])),
         )
         navigation.link_to("monitor", "Follow the policy over time")
     confirm.button(

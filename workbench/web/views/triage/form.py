@@ -19,6 +19,7 @@ from workbench.workflows.triage.deciding import triager_for
 from workbench.workflows.triage.running import triage_job
 
 _STARTED, _JUST_STARTED = "triages_started", "triage_just_started"
+_NEEDED = " (needed, since this judge cannot be run here)"
 _TO_THE_TOP = """<script>
 document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
 </script>"""
@@ -59,7 +60,7 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
         text.callout(warning_sentence(lacking), "warning")
     whose = "Its inputs' verdicts on them" if judge.is_fitted else "Its verdicts on them"
     recorded = st.file_uploader(
-        whose + (", if you have them already" if judge.definition else ""),
+        whose + (", if you have them already" if judge.definition else _NEEDED),
         key=f"{key}_verdicts",
     )
     audit_percent = st.number_input(
