@@ -24,8 +24,9 @@ _DEAD_LINK = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>Judge Workbench</title>
-<main style="max-width: 40rem; margin: 3rem auto; padding: 1rem; font: 1.1rem/1.5 sans-serif">
-<h1>Judge Workbench</h1><p>{words.dead_link}</p><p>{words.labels_kept}</p>
+<main style="max-width: 40rem; margin: 2rem auto; padding: 1rem; font: 1rem/1.5 sans-serif">
+<h1 style="font-size: 1.6rem">Judge Workbench</h1>
+<p style="font-size: 1.15rem">{words.dead_link}</p><p>{words.labels_kept}</p>
 </main>
 </html>"""
 
