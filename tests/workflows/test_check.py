@@ -12,6 +12,7 @@ from tests.support.calibrated import (
     verdicts_on,
 )
 from tests.support.datasets import load_dataset
+from tests.support.monitoring import breaching_batch
 from tests.support.studies import GROUNDED, add_verdicts
 from workbench.analysis.regression.classes import ClassKind, ItemClass
 from workbench.domain.errors import WorkbenchError
@@ -101,6 +102,13 @@ def test_bad_items_entering_the_accept_zone_fail_though_no_label_changed(small):
     assert failing(found) == [ItemClass(ClassKind.BAD_NOT_ACCEPTED)]
     assert [(c.before.certified, c.certified) for c in found.certificates] == [(True, False)]
     assert [change.direction for change in found.changed] == ["worse"] * 10 + ["neither"] * 10
+
+
+def test_a_check_does_not_call_thresholds_certified_after_a_breach(sqlite_owner):
+    study, items = calibrated_study(sqlite_owner)
+    breaching_batch(study)
+    [said, *_] = findings(checked(draft_set(study, "jev").frozen, verdicts_on(items)))
+    assert said.endswith("but audits of new outputs had raised a breach.")
 
 
 def test_a_pass_that_loses_the_certificate_says_so_first(small):

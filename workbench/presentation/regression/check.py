@@ -102,6 +102,8 @@ def findings(check: Check) -> list[str]:
 def certificate_sentence(found: Recertification) -> str:
     before, now = found.before, found.now
     state = _CERTIFIED_THEN_AND_NOW[before.certified or found.is_lost, found.certified]
+    if found.certified and before.refuted_zones:
+        state = "hold on this set's labels, but audits of new outputs had raised a breach"
     said = [f'The frozen thresholds on "{before.criterion}" {state}.']
     if now is None or found.analysis is None:
         said.append(f"They apply to a {before.basis}, which these verdicts do not give.")
