@@ -15,6 +15,7 @@ from workbench.analysis.judge_report import JudgeReport
 from workbench.presentation.best_grader import best_grader_headline, best_grader_table
 from workbench.presentation.bias import explain
 from workbench.presentation.least_biased import least_biased_headline, least_biased_table
+from workbench.presentation.tabulate import as_numbers
 from workbench.workflows.reporting import load_least_biased, load_slice_choices
 
 HUMAN, SKILLED, PROMPTS = graded_prompts(np.random.default_rng(0), 80, skill=1)
@@ -92,7 +93,10 @@ def test_graders_of_other_criteria_are_left_out_and_named():
     other = graded(SKILLED, GROUNDED, np.where(HUMAN > 3, "yes", "no"))
     assert best_grader({"skilled": graded(SKILLED), "other": other}) is None
     found = best_grader({"skilled": graded(SKILLED), "blind": graded(BLIND), "other": other})
-    assert "they grade other criteria: other." in best_grader_table(found).note
+    table = best_grader_table(found)
+    assert "they grade other criteria: other." in table.note
+    released_heading = as_numbers(table.cells, table.name).columns[0]
+    assert (table.frame.columns[0], released_heading) == ("Judge", "Grader")
 
 
 def test_a_grader_at_chance_never_leads_one_that_skips_a_few_groups():

@@ -24,7 +24,7 @@ GAP = Estimate(-0.123456, -0.2, 0.05, 1200)
 
 
 def downloaded(table):
-    return pd.read_csv(io.BytesIO(to_csv(as_numbers(table.cells))))
+    return pd.read_csv(io.BytesIO(to_csv(as_numbers(table.cells, table.name))))
 
 
 def test_a_download_has_a_column_for_each_part_of_an_estimate():

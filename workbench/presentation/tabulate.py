@@ -43,6 +43,8 @@ class Number(NamedTuple):
 
 Cell = Figure | Number | str | int | None
 _INTERVAL = " (95% interval)"
+_IN_FILES = {"graders": {"Judge": "Grader"}, "ranking": {"Tied by the judge": "Tied by the grader"}}
+"""By table, the headings that scripts know in a download, where the page has others."""
 
 
 def share(estimate: Estimate | None) -> Figure:
@@ -88,12 +90,12 @@ def row_in_words(row: Mapping[str, Cell]) -> dict[str, str]:
     return {column: str(_written(cell)) for column, cell in row.items()}
 
 
-def as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
+def as_numbers(cells: pd.DataFrame, table: str) -> pd.DataFrame:
     """Unrounded, with shares as fractions. An estimate takes a column for each of its parts."""
     columns: dict[object, object] = {}
     for name, column in cells.items():
         columns |= dict(_split(str(name), column)) if _holds_figures(column) else {name: column}
-    return pd.DataFrame(columns, index=cells.index)
+    return pd.DataFrame(columns, index=cells.index).rename(columns=_IN_FILES.get(table, {}))
 
 
 def _holds_figures(column: pd.Series) -> bool:

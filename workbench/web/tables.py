@@ -32,5 +32,5 @@ def table(cells: pd.DataFrame, name: str, note: str = "", **options: Any) -> Any
         selection = st.dataframe(as_words(cells), hide_index=True, placeholder="", **options)
         with st.container(horizontal=True, wrap=False):
             text.aside(note)
-            download_button("CSV", f"{name}.csv", lambda: to_csv(as_numbers(cells)))
+            download_button("CSV", f"{name}.csv", lambda: to_csv(as_numbers(cells, name)))
     return selection
