@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from datetime import timedelta
 
-from tests.support.calibrated import belief, outputs
+from tests.support.calibrated import belief, calibrated_study, outputs
 from tests.support.commands import PROGRAM
 from tests.support.judge_server import JudgeServer, Reply, system_one
 from tests.support.triage import live_study, review, write_outputs
@@ -72,3 +72,44 @@ def test_triage_remembers_its_mapping(cli, sqlite_owner, tmp_path):
             cli(*TRIAGE, *options)
         cli(*TRIAGE, "--afresh", expect=2)
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 5
+
+
+def decided(tmp_path):
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        return {row["id"]: row["decision"] for row in csv.DictReader(file)}
+
+
+def test_scores_beside_the_outputs_are_used_when_their_column_names_the_judge(
+    cli, sqlite_owner, tmp_path
+):
+    study, _ = calibrated_study(sqlite_owner)
+    rows = "AT-1;Fatos.;Olá;0,97\nAT-2;Fatos.;Não;0,02\nAT-3;Fatos.;Talvez;0,5\n"
+    expected = {"AT-1": "accept", "AT-2": "reject", "AT-3": "review"}
+
+    def write(heading):
+        (tmp_path / "new.csv").write_text(f"Protocolo;context;Resposta;{heading}\n{rows}", "cp1252")
+
+    write("Nota do juiz jev")
+    assert "read from new.csv" in cli(*TRIAGE, "--map", "id=Protocolo").stderr
+    assert decided(tmp_path) == expected
+    cli(*TRIAGE, "--verdicts", "new.csv")
+    assert len(batches.list_batches(study)) == 1
+
+    for heading in ("Nota do juiz outro", "probability"):
+        write(heading)
+        assert "cannot be run from here" in cli(*TRIAGE, expect=2).stderr
+    cli(*TRIAGE, "--verdicts", "new.csv")
+    assert decided(tmp_path) == expected
+
+
+def test_a_file_of_verdicts_is_mapped_as_the_studys_last_one(cli, sqlite_owner, tmp_path):
+    calibrated_study(sqlite_owner)
+    said = tmp_path / "said.csv"
+    said.write_text("Chamado,judge,Chance\ni0,other,0.9\n")
+    mapping = ("--map", "item_id=Chamado", "--map", "probability=Chance")
+    cli("import", "verdicts", "study", said, *mapping)
+
+    (tmp_path / "new.csv").write_text("id,context,output\nn1,Fatos.,Sim\n")
+    said.write_text("Chamado,judge,Chance\nn1,jev,0.01\n")
+    cli(*TRIAGE, "--verdicts", said)
+    assert decided(tmp_path) == {"n1": "reject"}

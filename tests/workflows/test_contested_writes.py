@@ -16,6 +16,7 @@ from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.policy import Limits
 from workbench.domain.sample import SampleDesign
 from workbench.domain.study import Role
+from workbench.formats.records.mapping import Choices
 from workbench.formats.records.problems import FileProblemsError
 from workbench.workflows.access import Caller
 from workbench.workflows.importing.undoing import list_imports, plan_undo, undo_import
@@ -28,6 +29,7 @@ from workbench.workflows.triage.batches import list_batches
 from workbench.workflows.triage.deciding import triager_for
 from workbench.workflows.triage.results import decisions_table
 from workbench.workflows.triage.running import triage_job
+from workbench.workflows.triage.verdict_files import DataFile
 
 ROUNDS = 3
 _worker = {}
@@ -165,7 +167,8 @@ def test_labels_that_arrive_while_their_items_are_undone_are_kept_or_refused(own
 def triage_file(study, size):
     new = [replace(item, id=f"new-{item.id}") for item in outputs(size, 2, 3)]
     rows = [f"{said.item_id},grounded,jev,{said.probability}" for said in verdicts_on(new)]
-    verdicts = "\n".join(["id,criterion,judge,probability", *rows]).encode(), "verdicts.csv"
+    content = "\n".join(["id,criterion,judge,probability", *rows]).encode()
+    verdicts = DataFile(content, "verdicts.csv", Choices())
     job = triage_job(study, triager_for(study, "jev"), "new.csv", new, verdicts=verdicts)
     return run_job(study, *job, lambda *_: None)
 

@@ -68,6 +68,7 @@ def triage(
     from workbench.workflows.triage import batches, results
     from workbench.workflows.triage.deciding import triager_for
     from workbench.workflows.triage.running import triage_job
+    from workbench.workflows.triage.verdict_files import DataFile, verdict_file
 
     if verdicts and judge_file:
         raise WorkbenchError("Give --verdicts or --judge-file, not both.")
@@ -78,6 +79,11 @@ def triage(
     items = stream_tables(tables, read.choices)
     for line in ([mapped_as(read.file)] if read.file else []) + left_out_lines(items.left_out):
         say(line)
+    outputs = DataFile(file, file.name, read.choices)
+    named = (verdicts, verdicts.name) if verdicts else None
+    recorded = None if judge_file else verdict_file(access, triager, outputs, tables, named)
+    if recorded and not verdicts:
+        say(f"The verdicts are read from {file.name}.")
     # Opened first, so that a bad path is found before any call is paid for.
     with replacing(out) as written:
         job = triage_job(
@@ -85,7 +91,7 @@ def triage(
             triager,
             file.name,
             items,
-            verdicts=(verdicts, verdicts.name) if verdicts else None,
+            verdicts=recorded,
             judge=load_judge_file(judge_file) if judge_file else None,
             audit_share=audit_share,
         )

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.domain.derived import inputs_in
 from workbench.domain.errors import WorkbenchError
@@ -172,11 +172,11 @@ def runs_in_file(
     rubric: Sequence[Criterion],
     items: Sequence[Item],
     unnamed: str,
-    columns: Mapping[str, str] | None = None,
+    choices: Choices | None = None,
 ) -> list[JudgeRun]:
     """Each judge version's verdicts on these items. A file that names no judge is `unnamed`'s."""
     wanted = {item.id for item in items}
-    choices = Choices(columns or {}, defaults={"judge": unnamed})
+    choices = replace(choices or Choices(), defaults={"judge": unnamed})
     entries = read_verdicts(source, name, rubric, choices=choices)
     runs = by_judge((entry for entry in entries if entry.verdict.item_id in wanted), rubric)
     if not runs:

@@ -18,7 +18,8 @@ def _calls(saving: Saving) -> str:
         if count
     ]
     if not parts:
-        return "Every output needed every input." * (len(saving.spared) > 1)
+        needed = "Every output needed all of the judges that this one combines."
+        return needed * (len(saving.spared) > 1)
     # True also of a batch that came with all of its verdicts, where nothing was asked.
     return f"No answer could have changed the decision, so none was needed from {in_words(parts)}."
 

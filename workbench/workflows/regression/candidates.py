@@ -14,6 +14,7 @@ from workbench.domain.regression_set import JudgeRun, RegressionSet, Tolerances
 from workbench.domain.rubric import Criterion
 from workbench.formats.paths import read_file
 from workbench.formats.reading import Source, named_source
+from workbench.formats.records.mapping import Choices
 from workbench.formats.regression_file import read_set
 from workbench.formats.rubric_file import read_rubric
 from workbench.judges.base import Judge
@@ -130,7 +131,7 @@ def _runs(
 ) -> list[JudgeRun]:
     # A study numbers a criterion's wordings, but a set holds one and gives it no number.
     columns = {"criterion_version": "", **(columns or {})}
-    return runs_in_file(source, name, rubric, frozen.items.outlines, unnamed, columns)
+    return runs_in_file(source, name, rubric, frozen.items.outlines, unnamed, Choices(columns))
 
 
 def _derive(fresh: FreshJudging, judge: Judge, runs: Sequence[JudgeRun]) -> JudgeRun:

@@ -18,6 +18,7 @@ from workbench.domain.rubric import Criterion
 from workbench.domain.study import Study
 from workbench.domain.verdict import Verdict
 from workbench.formats.reading import Source
+from workbench.formats.records.mapping import Choices
 from workbench.judges.base import Judge
 from workbench.judges.case import criteria_for
 from workbench.judges.derived import DerivedJudge
@@ -70,6 +71,12 @@ class Triager:
     def people_decide(self) -> bool:
         """Whether a zone is only advice. Files and live decisions both go by this."""
         return self.study.high_stakes or self.hold is not None
+
+    @property
+    def recorded_elsewhere(self) -> set[str]:
+        """The names of the judge, or those of its inputs, that cannot be run from here."""
+        needed = self.judge, *all_inputs(self.judge, self.versions.known)
+        return {each.name for each in needed if each.definition is None}
 
     def new_batch(self, name: str, mark: str, commonest_failure: str = "") -> TriageRow:
         """A batch keeps the rules that decided it."""
@@ -138,11 +145,11 @@ class Triager:
         return fresh.ask(judge, decided)
 
     def recorded(
-        self, items: Iterable[Item], source: Source, name: str
+        self, items: Iterable[Item], source: Source, name: str, choices: Choices | None = None
     ) -> dict[str, list[Verdict]]:
         """A file's verdicts by the judge, or else by its inputs. They need not state a version."""
-        outlines = Outputs.of(items).outlines
-        runs = runs_in_file(source, name, list(self.rubric.values()), outlines, self.judge.name)
+        outlines, rubric = Outputs.of(items).outlines, list(self.rubric.values())
+        runs = runs_in_file(source, name, rubric, outlines, self.judge.name, choices)
         return self.own_runs(runs, name)
 
     def own_runs(self, runs: Sequence[JudgeRun], name: str) -> dict[str, list[Verdict]]:

@@ -6,12 +6,12 @@ from workbench.analysis.triage.batch import Outputs
 from workbench.domain.hashing import fingerprint
 from workbench.domain.item import Item
 from workbench.domain.job import JobKind, JobRequest
-from workbench.formats.reading import Source
 from workbench.judges.base import Judge
 from workbench.workflows import jobs
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.triage import batches
 from workbench.workflows.triage.deciding import Triager
+from workbench.workflows.triage.verdict_files import DataFile
 
 
 def triage_job(
@@ -20,7 +20,7 @@ def triage_job(
     name: str,
     items: Iterable[Item],
     *,
-    verdicts: tuple[Source, str] | None = None,
+    verdicts: DataFile | None = None,
     judge: Judge | None = None,
     audit_share: float | None = None,
 ) -> tuple[JobRequest, jobs.JobWork]:
@@ -28,7 +28,7 @@ def triage_job(
 
     Args:
         items: They are read several times.
-        verdicts: A file and its name, to use in place of the judge, or of its inputs.
+        verdicts: To use in place of the judge, or of its inputs.
         judge: From its file, where it names code or a key.
     """
     outputs = Outputs.of(items)

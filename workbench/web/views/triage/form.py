@@ -17,9 +17,10 @@ from workbench.workflows.importing.recalling import remember_triaged
 from workbench.workflows.jobs import start_job
 from workbench.workflows.triage.deciding import triager_for
 from workbench.workflows.triage.running import triage_job
+from workbench.workflows.triage.verdict_files import DataFile, verdict_file
 
 _STARTED, _JUST_STARTED = "triages_started", "triage_just_started"
-_NEEDED = " (needed, since this judge cannot be run here)"
+_NEEDED = " (needed, since they cannot be asked for here)"
 _TO_THE_TOP = """<script>
 document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
 </script>"""
@@ -53,16 +54,21 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
     outputs = st.file_uploader("New outputs", key=f"{key}_outputs")
     if outputs is None:
         return
-    upload = _upload(outputs.file_id, outputs.name, outputs.getvalue())
+    upload = _upload(outputs.file_id, outputs.name, content := outputs.getvalue())
     choices, layout = confirm_items(upload)
     triager = visit.cached(triager_for, judge.reference)
     if lacking := lacking_texts(triager.texts, list(layout.parts[0].columns)):
         text.callout(warning_sentence(lacking), "warning")
     whose = "Its inputs' verdicts on them" if judge.is_fitted else "Its verdicts on them"
-    recorded = st.file_uploader(
-        whose + (", if you have them already" if judge.definition else _NEEDED),
+    own = DataFile(content, outputs.name, choices)
+    recorded = verdict_file(access, triager, own, upload.tables, None)
+    if recorded:
+        text.prose(f"{whose} are in this file too, and will be used.")
+    elif given := st.file_uploader(
+        whose + (_NEEDED if triager.recorded_elsewhere else ", if you have them already"),
         key=f"{key}_verdicts",
-    )
+    ):
+        recorded = verdict_file(access, triager, own, upload.tables, (given.getvalue(), given.name))
     audit_percent = st.number_input(
         "Automated decisions to audit (%)",
         0,
@@ -71,7 +77,7 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
         help="Drawn at random and mixed into the annotators' queue, to measure the real error.",
         width=280,
     )
-    is_ready = bool(recorded or judge.definition)
+    is_ready = recorded or not triager.recorded_elsewhere
     if st.button("Triage", type="primary", disabled=not is_ready, key=f"{key}_start"):
         with st.spinner("Starting…"):
             job = triage_job(
@@ -79,7 +85,7 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
                 triager,
                 outputs.name,
                 stream_tables(upload.tables, choices),
-                verdicts=(recorded.getvalue(), recorded.name) if recorded else None,
+                verdicts=recorded,
                 audit_share=audit_percent / 100,
             )
             remember_triaged(access, outputs.name, upload.tables, choices)
