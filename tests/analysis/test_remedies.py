@@ -15,7 +15,7 @@ from workbench.analysis.thresholds.analysis import analyse
 from workbench.analysis.thresholds.confirmation_plan import plan_draw
 from workbench.analysis.thresholds.remedies import Way, no_pool, remedies, sides_to_remedy
 from workbench.domain.policy import Zone
-from workbench.presentation.thresholds.remedies import remedies_json
+from workbench.presentation.thresholds.remedies import remedies_json, worded
 
 
 def ways_for(judged, pool_of=no_pool, judges=()):
@@ -67,6 +67,14 @@ def test_a_promising_pilot_is_confirmed_from_the_pool_where_there_is_one():
 def test_judges_are_not_combined_where_that_ranks_no_better():
     judges = judges_on(*just_over_at_the_top(0.5, useless=2).draw(np.random.default_rng(0), 300))
     assert Way.COMBINE not in [each.way for each in ways_for(judges[0], judges=judges).ways]
+
+
+def test_a_judge_is_not_given_up_on_after_the_first_few_labels():
+    [judged] = judges_on(*binormal(1.5, 0.7).draw(np.random.default_rng(0), 100))
+    begun = replace(judged, items=judged.items.assign(labelled=np.arange(100) < 5))
+    found = ways_for(begun)
+    assert [(each.way, each.labels) for each in found.ways] == [(Way.MORE_LABELS, 95)]
+    assert worded(found.ways[0], found).action == "Label more of the sample"
 
 
 def test_a_draw_that_failed_is_not_advised_again():

@@ -117,6 +117,7 @@ def thresholds(
         typer.echo(json.dumps(choice_json(choice) | {"remedies": remedies_json(ways)}, indent=2))
     else:
         print_blocks(choice_outline(choice, ways, access.study().notice))
+        _name_commands({each.way for side in ways for each in side.ways[:1]})
 
 
 @commands.command()
@@ -155,6 +156,16 @@ def describe(
     provenance = Provenance(model, wrote_outputs, training_grader)
     describe_judge(open_study(context, study), judge, provenance)
     say("Saved. The report's bias checks will use it.")
+
+
+def _name_commands(best_ways: set[str]) -> None:
+    """On the page, each way is a button."""
+    from workbench.analysis.thresholds.remedies import Way
+
+    if Way.COMBINE in best_ways:
+        say('To combine judges, `workbench run` a judge file with kind = "fitted" and its inputs.')
+    if Way.CONFIRM in best_ways:
+        say("`workbench confirm` draws the items to confirm with.")
 
 
 def _threshold(typed: str) -> float | None:

@@ -35,6 +35,7 @@ PoolOf = Callable[[Judged], pd.DataFrame]
 
 _LEAST_CHANCE = 0.1
 """Only below this is a judge given up on. A pilot has too few errors to forecast closely."""
+_ENOUGH_TO_TELL, _NEARLY = 100, 0.9
 _WORTH_CHANGING = 1.1
 _LABELS_A_STEP = 100
 """The trouble of any step, in labels, so that a small free gain does not outrank a large one."""
@@ -111,7 +112,16 @@ def remedies(
     if analysis.settling_may_certify(zone):
         hopeful, disputed = analysis.hopeful[zone], int(analysis.items["disputed"].sum())
         found.append(Remedy(Way.SETTLE, limit, hopeful.share(hopeful.best), labels=disputed))
-    return Remedies(analysis, zone, sorted(filter(None, found), key=_worth, reverse=True) + loosen)
+    ways = sorted(filter(None, found), key=_worth, reverse=True) or _by_going_on(analysis, zone)
+    return Remedies(analysis, zone, ways + loosen)
+
+
+def _by_going_on(analysis: Analysis, zone: Zone) -> list[Remedy]:
+    """The first few labels of a sample show nothing of a judge, so it is not given up on."""
+    enough, labelled = min(analysis.sample, _ENOUGH_TO_TELL), len(analysis.items)
+    if analysis.barred or analysis.attempts[zone] or labelled >= _NEARLY * enough:
+        return []
+    return [Remedy(Way.MORE_LABELS, analysis.limits.on(zone), labels=enough - labelled)]
 
 
 def _by_labelling(analysis: Analysis, zone: Zone, pool_of: PoolOf) -> Remedy | None:
