@@ -12,6 +12,7 @@ from sqlalchemy import create_engine, make_url
 from tests.support.browser import Tabs, chromium
 from tests.support.commands import run_as_process, run_in_process
 from tests.support.needs import missing
+from tests.support.processes import fork
 from tests.support.server import Server, serving
 from tests.support.statement_cache import share_compiled_statements
 from workbench.cli import collect_rarely
@@ -120,12 +121,27 @@ def cli(sqlite_path, tmp_path):
 
 
 @pytest.fixture
+def start_command(sqlite_path, tmp_path):
+    """Start the command in a process of its own. All that it prints goes to `printed.txt`."""
+    started, printed = [], tmp_path / "printed.txt"
+
+    def start(*arguments):
+        started.append(fork(["--db", sqlite_path, *arguments], tmp_path, {}, printed, printed))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
 def start_server(sqlite_path, tmp_path):
     """Start servers of the test's own. Any traceback in their logs fails the test."""
     started = []
 
-    def start(database=sqlite_path, **options):
-        started.append(Server(database, tmp_path, **options))
+    def start(database=sqlite_path, launch=fork, **options):
+        started.append(Server(database, tmp_path, launch=launch, **options))
         return started[-1]
 
     yield start
@@ -137,7 +153,8 @@ def start_server(sqlite_path, tmp_path):
 
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory, migrated_sqlite):
-    with serving(Path(shutil.copy(migrated_sqlite, tmp_path_factory.mktemp("server")))) as server:
+    database = Path(shutil.copy(migrated_sqlite, tmp_path_factory.mktemp("server")))
+    with serving(database, launch=fork) as server:
         yield server
 
 

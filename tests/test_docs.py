@@ -10,6 +10,7 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from typer.main import get_command
 
 from tests.support.browser import go_to
 from tests.support.needs import ROOT
+from tests.support.processes import spawn
 from workbench.cli import app
 from workbench.formats.rubric_file import read_rubric
 
@@ -105,7 +107,8 @@ def test_the_walkthrough_and_the_python_examples_run(installed, tmp_path):
 
 
 def test_the_installed_demo_opens(installed, start_server, visit):
-    server = start_server(program=[installed / "workbench"], command=("demo", "--no-browser"))
+    launch = partial(spawn, program=[installed / "workbench"])
+    server = start_server(launch=launch, command=("demo", "--no-browser"))
     page = visit(server.lead_link)
     go_to(page, "Agreement")
     expect(page.locator(".wb-headline").first).to_contain_text("caught")

@@ -9,10 +9,11 @@ import time
 from pathlib import Path
 
 from tests.support.browser import chromium, go_to, new_page
+from tests.support.commands import PROGRAM
 from tests.support.datasets import load_dataset
 from tests.support.large_studies import build_study
 from tests.support.needs import ROOT
-from tests.support.server import PROGRAM, Server
+from tests.support.server import Server
 from workbench.web.navigation import VIEWS
 from workbench.workflows.access import Caller
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import choose, fill, go_to, press, settled
 from tests.support.judge_server import JudgeServer, Reply, completion, decisions, system_one
+from tests.support.processes import fork
 from tests.support.server import serving
 from tests.support.studies import add_verdicts, make_study, numbered_items
 from workbench.domain.item import Item
@@ -19,7 +20,8 @@ KEY = "sk-made-up-for-this-test"
 def shared_server(tmp_path_factory):
     """This module's `server` holds one host's key, and lacks another's."""
     keys = {"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""}
-    with serving(tmp_path_factory.mktemp("keys") / "workbench.db", env=keys) as server:
+    database = tmp_path_factory.mktemp("keys") / "workbench.db"
+    with serving(database, env=keys, launch=fork) as server:
         yield server
 
 

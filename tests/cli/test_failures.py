@@ -62,10 +62,10 @@ def test_a_check_without_the_memory_to_load_its_libraries_exits_2(tmp_path, mega
     assert "memory" in reported_error(tmp_path)
 
 
-def test_a_killed_check_leaves_no_earlier_pass(cli, tmp_path):
+def test_a_killed_check_leaves_no_earlier_pass(start_command, tmp_path):
     (tmp_path / "judge.toml").write_text('name = "j"\nkind = "python"\nfunction = "j.py:grade"')
     (tmp_path / "j.py").write_text("import os\ndef grade(*_): os.kill(os.getpid(), 9)")
-    cli(*CHECK, expect=-9, process=True)
+    assert start_command(*CHECK).wait() == -9
     assert "did not finish" in reported_error(tmp_path)
 
 

@@ -1,8 +1,7 @@
+import os
 import signal
 import socket
 import sqlite3
-import subprocess
-import sys
 from collections import Counter
 from contextlib import closing
 from datetime import timedelta
@@ -17,6 +16,7 @@ from workbench.store import runs
 from workbench.workflows.judging.files import load_judge_file, read_uploaded_judge
 
 ITEMS = 120
+RUN = ("run", "study", "--judge-file", "jev.toml")
 
 
 @pytest.fixture
@@ -28,22 +28,6 @@ def judge_server(sqlite_owner, tmp_path):
         )
         (tmp_path / "jev.toml").write_text(settings)
         yield server
-
-
-@pytest.fixture
-def start_run(sqlite_path, tmp_path):
-    command = ["-m", "workbench", "--db", sqlite_path, "run", "study", "--judge-file", "jev.toml"]
-    started = []
-
-    def start():
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(subprocess.Popen([sys.executable, *command], cwd=tmp_path, **pipes))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.communicate()
 
 
 def saved_outputs(sqlite_path):
@@ -61,10 +45,10 @@ def wait_until_saved(sqlite_path, count):
 
 
 def test_a_run_killed_half_way_ends_with_one_verdict_an_item(
-    judge_server, start_run, cli, sqlite_path, monkeypatch
+    judge_server, start_command, cli, sqlite_path, monkeypatch
 ):
     judge_server.script = in_turn(*[system_one()] * 60, Reply(delay=PATIENCE_SECONDS))
-    process = start_run()
+    process = start_command(*RUN)
     wait_until_saved(sqlite_path, 50)
     process.kill()
     process.wait()
@@ -73,7 +57,7 @@ def test_a_run_killed_half_way_ends_with_one_verdict_an_item(
 
     judge_server.script = system_one()
     monkeypatch.setattr(runs, "LEASE", timedelta(seconds=2))
-    result = cli("run", "study", "--judge-file", "jev.toml")
+    result = cli(*RUN)
     assert result.stdout.endswith(f": {ITEMS} verdicts: {ITEMS} answered.\n")
     assert sorted(saved_outputs(sqlite_path)) == sorted(
         item.output for item in numbered_items(ITEMS)
@@ -89,27 +73,27 @@ def test_the_scripted_server_records_no_request_that_was_cut_off(judge_server):
     assert judge_server.received == []
 
 
-def test_two_processes_do_not_both_do_the_run(judge_server, start_run, sqlite_path):
-    processes = [start_run(), start_run()]
-    messages = "".join(process.communicate()[1] for process in processes)
+def test_two_processes_do_not_both_do_the_run(judge_server, start_command, sqlite_path, tmp_path):
+    processes = [start_command(*RUN), start_command(*RUN)]
+    codes = [process.wait() for process in processes]
     assert set(asked(judge_server).values()) == {1}
     assert len(saved_outputs(sqlite_path)) == ITEMS
-    assert 0 in [process.returncode for process in processes]
-    assert "Traceback" not in messages
+    assert 0 in codes
+    assert "Traceback" not in (tmp_path / "printed.txt").read_text()
 
 
-def test_ctrl_c_saves_the_calls_in_flight(judge_server, start_run, sqlite_path):
+def test_ctrl_c_saves_the_calls_in_flight(judge_server, start_command, sqlite_path, tmp_path):
     judge_server.script = system_one(delay=0.4)
-    process = start_run()
+    process = start_command(*RUN)
     wait_until_saved(sqlite_path, 1)
-    process.send_signal(signal.SIGINT)
-    assert "The run was cancelled." in process.communicate()[1]
-    assert process.returncode == 2
+    os.kill(process.pid, signal.SIGINT)
+    assert process.wait() == 2
+    assert "The run was cancelled." in (tmp_path / "printed.txt").read_text()
     assert sorted(saved_outputs(sqlite_path)) == sorted(asked(judge_server))
 
 
 def test_a_dry_run_counts_the_calls_and_makes_none(judge_server, cli):
-    result = cli("run", "study", "--judge-file", "jev.toml", "--repeats", 2, "--dry-run")
+    result = cli(*RUN, "--repeats", 2, "--dry-run")
     assert result.stdout == "The run will take 240 calls for 240 verdicts.\n"
     assert judge_server.received == []
 
@@ -119,7 +103,7 @@ def test_a_bad_key_exits_2_and_is_written_nowhere(judge_server, cli, tmp_path):
     judge_server.script = lambda _: Reply({"error": f"\x1b[2J{key} is wrong"}, 401)
     with (tmp_path / "jev.toml").open("a") as file:
         file.write('api_key_env = "MY_KEY"')
-    result = cli("run", "study", "--judge-file", "jev.toml", expect=2, env={"MY_KEY": key})
+    result = cli(*RUN, expect=2, env={"MY_KEY": key})
     assert "[key] is wrong" in result.stderr and "\x1b" not in result.stderr
     assert not any(key.encode() in path.read_bytes() for path in tmp_path.iterdir())
 

@@ -1,11 +1,9 @@
 import csv
-import subprocess
 import threading
 from collections import Counter
 from datetime import timedelta
 
 from tests.support.calibrated import belief, calibrated_study, outputs
-from tests.support.commands import PROGRAM
 from tests.support.judge_server import JudgeServer, Reply, system_one
 from tests.support.triage import live_study, review, write_outputs
 from tests.support.waiting import wait_until
@@ -18,7 +16,7 @@ ANSWER = system_one(belief)
 
 
 def test_a_killed_triage_pays_only_for_the_rest_and_one_failing_output_is_reviewed(
-    cli, sqlite_owner, sqlite_path, tmp_path, monkeypatch
+    cli, sqlite_owner, sqlite_path, tmp_path, monkeypatch, start_command
 ):
     monkeypatch.setattr("workbench.judges.transport.connection.backoff", lambda _: 0)
     write_outputs(tmp_path / "new.csv", outputs(30, 0, 10))
@@ -37,7 +35,7 @@ def test_a_killed_triage_pays_only_for_the_rest_and_one_failing_output_is_review
     with JudgeServer(ANSWER) as judge:
         study = live_study(sqlite_owner, judge.url)
         judge.script = script
-        process = subprocess.Popen([*PROGRAM, "--db", sqlite_path, *TRIAGE], cwd=tmp_path)
+        process = start_command(*TRIAGE)
         wait_until(lambda: [job.done for job in list_jobs(study, JobKind.TRIAGE)] == [20])
         process.kill()
         process.wait()

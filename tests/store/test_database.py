@@ -1,13 +1,13 @@
 import sqlite3
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from multiprocessing import get_context
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
+from tests.support.processes import FORKS
 from workbench.domain.errors import WorkbenchError
 from workbench.store import studies
 from workbench.store.database import Database
@@ -29,7 +29,7 @@ def test_a_failed_write_leaves_nothing(owner):
 
 def test_processes_that_start_together_on_a_new_database_all_open_it(any_database):
     opening = f"from workbench.store.database import Database; Database({str(any_database)!r})"
-    with ProcessPoolExecutor(3, mp_context=get_context("spawn")) as processes:
+    with ProcessPoolExecutor(3, mp_context=FORKS) as processes:
         assert list(processes.map(exec, [opening] * 3, [{}] * 3)) == [None] * 3
     assert Caller.owner(any_database).studies() == []
 

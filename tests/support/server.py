@@ -1,11 +1,9 @@
 """The real app, in its own process."""
 
-import os
 import socket
-import subprocess
 from contextlib import contextmanager
 
-from tests.support.commands import PROGRAM
+from tests.support.processes import spawn
 from tests.support.waiting import wait_until
 from workbench.domain.study import Role
 from workbench.workflows.invites import invite
@@ -17,29 +15,29 @@ def free_port():
 
 
 class Server:
-    def __init__(self, database, folder, command=("serve",), env=None, program=PROGRAM):
+    def __init__(self, database, folder, command=("serve",), env=None, launch=spawn):
         self.database = database
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / f"server-{self.port}.log"
         self._log_read = 0
-        self._env = {**os.environ, **(env or {})}
-        self._command = [*program, "--db", str(database), *command]
+        self._printed = self.log.with_suffix(".out")
+        self._env, self._launch = env or {}, launch
+        self._command = ["--db", str(database), *command]
         self.start()
 
     def start(self):
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self._command, "--port", str(self.port)],
-                stdout=subprocess.PIPE,
-                stderr=log,
-                text=True,
-                env=self._env,
-                cwd=self.log.parent,
-            )
-        self.lead_link = self.process.stdout.readline().strip()
+        self._printed.write_text("")
+        arguments = [*self._command, "--port", str(self.port)]
+        self.process = self._launch(arguments, self.log.parent, self._env, self._printed, self.log)
+        self.lead_link = wait_until(self._announced).strip()
         assert self.lead_link.startswith("http"), self.log.read_text()
         wait_until(self._listens)
+
+    def _announced(self):
+        assert self.is_running, self.log.read_text()
+        printed = self._printed.read_text()
+        return printed.endswith("\n") and printed
 
     def _listens(self):
         # This runs no page, so the test still makes the very first visit.
@@ -60,7 +58,6 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
-        self.process.stdout.close()
 
     def invite(self, access, name, role=Role.ANNOTATOR):
         return invite(access, name, role, self.url)

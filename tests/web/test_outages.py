@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.annotator import Annotator
 from tests.support.cards import current_labels
+from tests.support.processes import spawn
 from tests.support.studies import add_items, make_study, numbered_items
 from workbench.domain.errors import DatabaseUnavailableError
 
@@ -23,7 +24,7 @@ def test_the_server_logs_a_full_disk_and_leaves_the_file_whole_when_stopped(
     sqlite_owner, sqlite_path, start_server, open_as_owner, tmp_path
 ):
     study = make_study(sqlite_owner, study_items=numbered_items(2))
-    server = start_server()
+    server = start_server(launch=spawn)
     annotator = Annotator(server, study, "first")
     card = annotator.next_card()
     usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)

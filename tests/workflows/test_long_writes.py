@@ -1,7 +1,5 @@
 """An import is many transactions, and still all or nothing."""
 
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -12,6 +10,7 @@ from sqlalchemy import func, select
 from tests.support.cards import current_labels, output_of, submission
 from tests.support.files import problems_of
 from tests.support.importing import ITEMS, LABELS, VERDICTS, all_that_shows, load, rows_of, undo
+from tests.support.processes import FORKS
 from tests.support.studies import join, make_study, numbered_items
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.sample import Draw
@@ -28,12 +27,12 @@ SHEET = "id,output,topic,rater_bo,jev_prob\n" + "".join(
     f"i{n},Answer {n}.,hours,no,0.5\n" for n in range(30)
 )
 KILLED_AT_THE_END = """
-import os, sys
+import os
 from workbench.store import imports
 from workbench.workflows.access import Caller
 from workbench.workflows.importing import import_file
 imports.show_import = lambda *_, **__: os._exit(9)
-import_file(Caller.owner(sys.argv[1]).study("study"), None, sys.argv[2].encode(), "file.csv")
+import_file(Caller.owner(location).study("study"), None, sheet.encode(), "file.csv")
 """
 
 
@@ -106,8 +105,11 @@ def test_a_failed_import_leaves_no_row(study, between_steps):
 
 def test_a_killed_import_shows_nothing_and_does_not_hold_up_the_next(study, any_database):
     before = all_that_shows(study)
-    killed = subprocess.run([sys.executable, "-c", KILLED_AT_THE_END, str(any_database), SHEET])
-    assert (killed.returncode, stored_rows(study)["item"]) == (9, 30)
+    names = {"location": any_database, "sheet": SHEET}
+    killed = FORKS.Process(target=exec, args=[KILLED_AT_THE_END, names])
+    killed.start()
+    killed.join()
+    assert (killed.exitcode, stored_rows(study)["item"]) == (9, 30)
     assert all_that_shows(study) == before
     assert load(study, None, SHEET).added == {ITEMS: 27, LABELS: 30, VERDICTS: 30}
     assert [current_labels(study)[f"i{n}", "bo"] for n in range(3)] == ["no"] * 3

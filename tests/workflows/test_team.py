@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.support.cards import label_everything, submission
-from tests.support.server import PROGRAM
+from tests.support.commands import PROGRAM
 from tests.support.studies import add_labels, join, make_study, numbered_items
 from workbench.analysis.people import people_report
 from workbench.domain.errors import ChangedMeanwhileError
