@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+import sqlite3
 import uuid
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
@@ -9,8 +11,9 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
-from tests.support.browser import Tabs, chromium
+from tests.support.browser import Tabs, chromium, open_view
 from tests.support.commands import run_as_process, run_in_process
+from tests.support.datasets import load_dataset
 from tests.support.needs import missing
 from tests.support.processes import fork
 from tests.support.server import Server, serving
@@ -23,6 +26,11 @@ collect_rarely()
 share_compiled_statements()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # What is imported by now lives to the end, so the collector need not walk it again.
+    gc.freeze()
 
 
 @pytest.fixture
@@ -100,6 +108,33 @@ def owner(any_database, open_as_owner):
 def sqlite_owner(sqlite_path, open_as_owner):
     """The owner of the database that `cli`, `server` and `start_server` use."""
     return open_as_owner(sqlite_path)
+
+
+@pytest.fixture(scope="session")
+def dataset_file(tmp_path_factory, migrated_sqlite):
+    @cache
+    def import_once(name):
+        path = shutil.copy(migrated_sqlite, tmp_path_factory.mktemp(name))
+        with closing((caller := Caller.owner(path)).database):
+            load_dataset(caller, name)
+        return path
+
+    return import_once
+
+
+@pytest.fixture
+def dataset(dataset_file, sqlite_owner, sqlite_path):
+    """Make `sqlite_owner`'s database a copy of one that a public data set was imported into."""
+
+    def copy(name):
+        with (
+            closing(sqlite3.connect(dataset_file(name))) as source,
+            closing(sqlite3.connect(sqlite_path)) as own,
+        ):
+            source.backup(own)
+        return sqlite_owner.study(name)
+
+    return copy
 
 
 @pytest.fixture
@@ -191,7 +226,7 @@ def browser_only_while_needed(request, kept_browser):
 
 @pytest.fixture
 def visit(request, kept_browser):
-    """Open a link as another person would, with cookies of their own."""
+    """Open a link as another person would, with cookies of their own. `view` is a page's title."""
     if "server" in request.fixturenames:
         # Set up first, so that its log is read after the pages have closed.
         request.getfixturevalue("server")
@@ -199,9 +234,11 @@ def visit(request, kept_browser):
     tabs = launch()
     with ExitStack() as pages:
 
-        def open_link(link=None, **options):
+        def open_link(link=None, view=None, **options):
             page = pages.enter_context(tabs.lend(**options))
-            if link:
+            if view:
+                open_view(page, link, view)
+            elif link:
                 page.goto(link)
             return page
 

@@ -6,7 +6,6 @@ import pytest
 
 import workbench
 from tests.support.calibrated import calibrated_study
-from tests.support.datasets import load_dataset
 from tests.support.needs import shared_path
 from workbench.presentation.report import to_json
 from workbench.workflows.regression.freezing import draft_set
@@ -25,7 +24,7 @@ def frozen_file(study, folder):
     return folder / "set.jsonl"
 
 
-def test_a_report_from_dataframes_is_the_report_of_the_study(sqlite_owner):
+def test_a_report_from_dataframes_is_the_report_of_the_study(dataset):
     folder = shared_path("datasets/nq301")
     finals = pd.read_csv(folder / "adjudicated.csv").assign(final=True)
     found = workbench.report(
@@ -34,7 +33,7 @@ def test_a_report_from_dataframes_is_the_report_of_the_study(sqlite_owner):
         labels=pd.concat([pd.read_csv(folder / "labels.csv"), finals]),
         verdicts=pd.read_csv(folder / "verdicts.csv"),
     )["criteria"]["acceptable"]
-    stored = to_json(load_report(load_dataset(sqlite_owner, "nq301")))["criteria"]["acceptable"]
+    stored = to_json(load_report(dataset("nq301")))["criteria"]["acceptable"]
     assert found["judges"]["bem"]["confusion"] == [[599, 217], [71, 601]]
     assert found["annotators"] == stored["annotators"]
     for key in ("kappa", "bands", "slices", "missing"):

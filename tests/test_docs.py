@@ -109,8 +109,7 @@ def test_the_walkthrough_and_the_python_examples_run(installed, tmp_path):
 def test_the_installed_demo_opens(installed, start_server, visit):
     launch = partial(spawn, program=[installed / "workbench"])
     server = start_server(launch=launch, command=("demo", "--no-browser"))
-    page = visit(server.lead_link)
-    go_to(page, "Agreement")
+    page = visit(server.lead_link, "Agreement")
     expect(page.locator(".wb-headline").first).to_contain_text("caught")
     go_to(page, "Read")
     expect(page.locator(".question")).to_be_visible()

@@ -4,7 +4,6 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.support.datasets import load_dataset
 from tests.support.planted_bias import judged_from, pairs, single_outputs, yes_no
 from tests.support.studies import BETTER, GROUNDED, HELPFUL, add_labels, add_verdicts, make_study
 from workbench.analysis.bias.checks import check_bias, lengths_of
@@ -46,8 +45,8 @@ def test_each_check_finds_a_planted_bias_and_stays_quiet_without_one(study, plan
         assert found >= 10 if check in biased else found <= 2, check
 
 
-def test_llmbar_shows_the_known_lean_of_one_judge_and_not_of_the_other(sqlite_owner):
-    access = load_dataset(sqlite_owner, "llmbar")
+def test_llmbar_shows_the_known_lean_of_one_judge_and_not_of_the_other(dataset):
+    access = dataset("llmbar")
     steady = stored_report(access, "gpt-4/vanilla").bias.findings["position"]
     assert (steady.found, steady.effect.value) == (False, pytest.approx((20 - 10) / 419))
     assert round(steady.grounds.consistency.value, 2) == 0.93

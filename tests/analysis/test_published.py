@@ -54,8 +54,8 @@ def test_nq301(owner):
     assert gpt["alt_test"]["indicative"]
 
 
-def test_cebab_stars(sqlite_owner):
-    report = criterion_json(load_report(load_dataset(sqlite_owner, "cebab-stars")))
+def test_cebab_stars(dataset):
+    report = criterion_json(load_report(dataset("cebab-stars")))
     tests = {name: judge["alt_test"] for name, judge in report["judges"].items()}
     found = {name: (t["winning_rate"], round(t["advantage"], 2)) for name, t in tests.items()}
     assert found == WINNING_RATES_AND_ADVANTAGES
@@ -64,8 +64,8 @@ def test_cebab_stars(sqlite_owner):
 
 
 @pytest.mark.parametrize("judge", ACCURACY_AND_CONSISTENCY)
-def test_llmbar_subsets(sqlite_owner, judge):
-    report = load_report(load_dataset(sqlite_owner, "llmbar"), judges=[judge])
+def test_llmbar_subsets(dataset, judge):
+    report = load_report(dataset("llmbar"), judges=[judge])
     found = criterion_json(report)["judges"][judge]
     figures = ("single_order_accuracy", "position_consistency")
     assert ACCURACY_AND_CONSISTENCY[judge] == {

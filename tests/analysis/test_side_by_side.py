@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.support.datasets import load_dataset
 from tests.support.planted_bias import graded_prompts, judged_from
 from tests.support.studies import BETTER, GROUNDED, HELPFUL
 from workbench.analysis.bias.finding import BiasCheck
@@ -27,8 +26,8 @@ def graded(scores, criterion=HELPFUL, human=HUMAN):
     return grade([judged_from(criterion, labels, {"score": scores}, group=PROMPTS.astype(str))])
 
 
-def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(sqlite_owner):
-    access = load_dataset(sqlite_owner, "llmbar")
+def test_a_judge_that_flips_both_ways_is_not_called_the_least_biased(dataset):
+    access = dataset("llmbar")
     found = load_least_biased(access, "better")
     by_name = {standing.judge: standing for standing in found.standings}
     assert min(by_name, key=lambda name: abs(by_name[name].effects[BiasCheck.POSITION].value)) == (

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.support.datasets import load_dataset
 from tests.support.planted_bias import judged_from, yes_no
 from tests.support.studies import BETTER, GROUNDED, HELPFUL
 from workbench.analysis.evidence import gather_evidence, with_judge
@@ -33,8 +32,8 @@ def banded(*bands, field="probability", **options):
 CLEAR = (0.9, 98, 2), (0.5, 25, 25), (0.1, 1, 49)
 
 
-def test_the_nq301_table(sqlite_owner):
-    grouped = load_judged(load_dataset(sqlite_owner, "nq301"), None, "bem")
+def test_the_nq301_table(dataset):
+    grouped = load_judged(dataset("nq301"), None, "bem")
     items = grouped.items[["external_id"]]
     evidence = gather_evidence(grouped.criterion, items, grouped.evidence.labels)
     independent = with_judge(evidence, grouped.judge, grouped.verdicts)

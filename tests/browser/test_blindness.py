@@ -69,8 +69,10 @@ def test_a_dispute_shows_notes_but_no_name_and_no_verdict(sqlite_owner, study, s
 
 
 @pytest.mark.parametrize("who", ["stranger", "annotator"])
-def test_no_leads_page_opens_even_as_the_first_request(study, start_server, visit, who):
-    server, page = start_server(), visit()
+def test_no_leads_page_opens_even_as_the_first_request(study, server, visit, who):
+    server.kill()
+    server.start()
+    page = visit()
     if who == "annotator":
         token = server.invite(study, "second").rpartition("/")[2]
         page.context.add_cookies([{"name": COOKIE, "value": token, "url": server.url}])
@@ -90,8 +92,7 @@ def test_downloads_and_queues_are_refused_to_all_but_the_studys_leads(
 ):
     other = sqlite_owner.study("SECRET-study")
     lead_link = server.invite(study, "co-lead", Role.LEAD)
-    page = visit(lead_link)
-    go_to(page, "Team")
+    page = visit(lead_link, "Team")
     download = page.get_by_role("link", name="CSV").first.get_attribute("href")
     disputes = f"/_card/{study.study_id}/disputes/next"
 

@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from tests.support import cards
-from tests.support.browser import go_to
 from tests.support.needs import ROOT
 from tests.support.studies import GROUNDED, HELPFUL, TONE, add_labels, make_study, numbered_items
 from workbench.domain.label import Label
@@ -85,9 +84,10 @@ def test_undo_takes_back_only_what_this_screen_did(sqlite_owner, server, visit):
 
 def test_disputes_stay_current_and_a_second_lead_chooses(sqlite_owner, server, visit):
     study = make_study(sqlite_owner, study_items=numbered_items(3))
-    one, other = (visit(server.invite(study, name, Role.LEAD)) for name in ("one", "other"))
+    one, other = (
+        visit(server.invite(study, name, Role.LEAD), "Disputes") for name in ("one", "other")
+    )
     for page in (one, other):
-        go_to(page, "Disputes")
         expect(page.locator(".finished")).to_contain_text("will appear here")
     sides = (("first", "yes"), ("second", "no"))
     add_labels(study, [Label(f"i{n}", "grounded", *side) for n in range(3) for side in sides])

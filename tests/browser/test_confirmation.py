@@ -30,8 +30,7 @@ def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(sqlite_owner,
     run_judge(access, parse_judge({"name": "overlap", "kind": "rouge_l"}), Coverage())
     label(load_judged(access, None, "overlap").items["external_id"])
 
-    page = visit(server.lead_link)
-    go_to(page, "Thresholds")
+    page = visit(server.lead_link, "Thresholds")
     page.get_by_text("Confirmation draws", exact=True).click()
     settled(page)
     fill(page, "Items to label", "80")

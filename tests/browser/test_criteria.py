@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, go_to, press, settled
+from tests.support.browser import choose, press, settled
 from tests.support.studies import (
     GROUNDED,
     HELPFUL,
@@ -34,10 +34,9 @@ def test_two_tabs_edit_move_the_pass_mark_remove_and_restore(sqlite_owner, serve
     add_labels(study, [Label("i0", "helpful", "Ana", "3")])
     add_verdicts(study, "jev", [Verdict("i0", "helpful", level=3.5, probability=0.5)])
     first, second = (
-        visit(server.lead_link, viewport={"width": 1366, "height": 1100}) for _ in "ab"
+        visit(server.lead_link, "Criteria", viewport={"width": 1366, "height": 1100}) for _ in "ab"
     )
     for page in (first, second):
-        go_to(page, "Criteria")
         press(page, "Edit")
     question = second.get_by_label("Question", exact=True).first
     question.fill("Does it help?")
@@ -75,9 +74,8 @@ def test_the_data_page_asks_what_a_file_leaves_unsaid_and_takes_a_whole_study(
     revise_criteria(study, [replace(GROUNDED, question="Is it true?")], same_meaning=False)
     copy, file = make_study(sqlite_owner, (), name="the copy"), tmp_path / "labels.csv"
     file.write_text("item_id;criterion;annotator;Nota\ni0;grounded;Ana;ruim\ni0;helpful;Ana;ruim")
-    page = visit(server.lead_link, viewport={"width": 1366, "height": 1800})
+    page = visit(server.lead_link, "Data", viewport={"width": 1366, "height": 1800})
     choose(page, "Study", "study")
-    go_to(page, "Data")
     pick_file(page, file)
     expect(page.get_by_role("button", name="Import labels")).to_be_disabled()
     page.get_by_text(f"Version 1: {GROUNDED.question}").click()
@@ -90,7 +88,6 @@ def test_the_data_page_asks_what_a_file_leaves_unsaid_and_takes_a_whole_study(
     book = tmp_path / "study.xlsx"
     book.write_bytes(to_bytes(partial(export_workbook, study)))
     choose(page, "Study", "the copy")
-    go_to(page, "Data")
     pick_file(page, book)
     assert confirm_import(page).startswith("Imported 1 item and 3 labels.")
     assert current_rubric(copy) == current_rubric(study)

@@ -4,7 +4,7 @@ import json
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, press
+from tests.support.browser import choose, fill, go_to, open_view, press
 from tests.support.files import workbook
 from tests.support.importing import ITEMS, rows_of
 from tests.support.needs import shared_path
@@ -21,8 +21,7 @@ IMAGE = "![x](/fetched.png)"
 def test_nq301_by_upload_gives_the_known_figures(sqlite_owner, server, visit):
     folder = shared_path("datasets/nq301")
     access = make_study(sqlite_owner, read_rubric((folder / "rubric.toml").read_bytes(), "rubric"))
-    page = visit(server.lead_link)
-    go_to(page, "Data")
+    page = visit(server.lead_link, "Data")
     assert upload(page, folder / "items.jsonl") == "Imported 1,490 items."
     upload(page, folder / "labels.csv")
     upload(page, folder / "adjudicated.csv", final=True)
@@ -46,10 +45,10 @@ def test_one_sheet_leads_to_a_report_and_can_be_taken_away(sqlite_owner, server,
     sheet = tmp_path / "sheet.xlsx"
     sheet.write_bytes(workbook(Março=[["Revisão"], [IMAGE, "Ana", "Rater 2", "jev prob"], *rows]))
     # A menu closes when the page scrolls, so the whole form is kept in view.
-    page = visit(server.lead_link, viewport={"width": 1366, "height": 2400})
+    page = visit(viewport={"width": 1366, "height": 2400})
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    go_to(page, "Data")
+    open_view(page, server.lead_link, "Data")
 
     pick_file(page, sheet)
     choose(page, "Output", IMAGE)
@@ -87,8 +86,7 @@ def test_a_teams_own_headers_and_a_sheet_of_labels_alone(sqlite_owner, server, v
     labels = [f"{n},yes,{'no' if n else ''}" for n in range(6)]
     (tmp_path / "outputs.csv").write_text("\n".join([header, *outputs]))
     (tmp_path / "labels.csv").write_text("\n".join(["Ticket #,Morning,Evening", *labels]))
-    page = visit(server.lead_link)
-    go_to(page, "Data")
+    page = visit(server.lead_link, "Data")
     assert upload(page, tmp_path / "outputs.csv") == "Imported 6 items and 6 verdicts."
     press(page, "Group them by prompt")
     expect(page.get_by_text("Made 3 groups.")).to_be_visible()
@@ -115,8 +113,7 @@ def test_several_files_come_in_together_and_the_next_is_mapped_alike(
     rows = [{"id": 1, "model": model, "Bot": f"By {model}"} for model in ("old", "new")]
     (tmp_path / "run.json").write_text(json.dumps({"id": "run", "log": {"cases": rows}}))
     (tmp_path / "labels.csv").write_text("item_id,rater,label\n1/old,Ana,yes\n2/new,Ana,no")
-    page = visit(server.lead_link, viewport={"width": 1366, "height": 1800})
-    go_to(page, "Data")
+    page = visit(server.lead_link, "Data", viewport={"width": 1366, "height": 1800})
     pick_file(page, [tmp_path / "labels.csv", tmp_path / "run.json"])
     page.get_by_role("tab", name="run.json").click()
     choose(page, "Output", "Bot")

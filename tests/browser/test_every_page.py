@@ -5,15 +5,18 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, go_to, press, settled
+from tests.support.browser import address_of, choose, go_to, press, settled
 from tests.support.importing import LABELS, rows_of
 from tests.support.server import serving
+from tests.support.sessions import lead_session
 from tests.support.studies import make_study
 from workbench.web.navigation import VIEWS
 from workbench.workflows.access import Caller
 from workbench.workflows.thresholds import saved_policies
 
 CARD_PAGES = ("Read", "Label", "Disputes")
+OTHER_STUDIES = ("demo-support-bot", "demo-pairs", "empty")
+NOTICE = "Demo data: the text is synthetic"
 CONDITIONAL = {view.title for view in VIEWS.values() if view.needs}
 
 
@@ -35,24 +38,30 @@ def check_opening(page, title, study):
     opening = ".question, .finished" if title in CARD_PAGES else ".wb-headline"
     expect(page.locator(opening).first).to_be_visible()
     assert page.locator(".wb-error").all_inner_texts() == [], title
-    notice = page.get_by_text("Demo data: the text is synthetic")
+    notice = page.get_by_text(NOTICE)
     assert notice.first.is_visible() == (study != "empty"), title
 
 
-@pytest.mark.parametrize("study", ["demo-support-bot", "demo-pairs", "demo-groups", "empty"])
-def test_every_page_opens(demo_server, visit, study):
+def test_every_entry_and_tab_leads_to_its_page(demo_server, visit):
     page = visit(demo_server.lead_link)
-    choose(page, "Study", study)
+    choose(page, "Study", "demo-groups")
     unlisted = {view.title for view in VIEWS.values() if view.entry}
     for title in walk(page):
-        check_opening(page, title, study)
+        check_opening(page, title, "demo-groups")
         unlisted.remove(title)
-    assert unlisted <= CONDITIONAL
-    assert study != "demo-groups" or "Groups" not in unlisted
-    if study == "empty":
-        assert unlisted == CONDITIONAL
-        for title in (*unlisted, "New study"):
-            go_to(page, title)
+    assert unlisted <= CONDITIONAL - {"Groups"}
+    demo_server.check_log()
+
+
+def test_the_cards_open_on_the_other_studies(demo_server, visit):
+    page = visit(demo_server.lead_link)
+    for title in CARD_PAGES:
+        go_to(page, title)
+        for study in OTHER_STUDIES:
+            cards = page.locator(".desk").element_handles()
+            choose(page, "Study", study)
+            page.wait_for_function("cards => cards.every(card => !card.isConnected)", arg=cards)
+            expect(page.get_by_role("heading", level=1)).to_have_text(title)
             check_opening(page, title, study)
     demo_server.check_log()
 
@@ -78,6 +87,28 @@ def test_the_demo_leads_from_nothing_certified_to_a_saved_rule(demo_server, visi
         people = {row["annotator"] for row in rows_of(study, LABELS)}
     assert (saved.policy.confirmed_zones, saved.policy.accept.certified) == (["accept"], True)
     assert people == {"simulated-1", "simulated-2", "model-labelled"}
+    demo_server.check_log()
+
+
+@pytest.mark.parametrize("study", OTHER_STUDIES)
+def test_every_page_is_served_on_the_other_studies(demo_server, study):
+    """What a page holds for a study is the server's work, so one study is enough to draw."""
+    linked = set()
+    with lead_session(demo_server, study) as elements_of:
+        for name, view in VIEWS.items():
+            elements = elements_of(address_of(view.title))
+            html = "".join(each.html.body for each in elements)
+            assert [each.heading.body for each in elements if each.heading.tag == "h1"] == [
+                view.title
+            ]
+            assert view.title in CARD_PAGES or 'class="wb-headline"' in html, name
+            assert "wb-callout wb-error" not in html, name
+            assert (NOTICE in html) == (study != "empty" and name != "new_study"), name
+            pages = {each.page_link.page for each in elements if each.HasField("page_link")}
+            linked |= pages - {name}
+    unlisted = {view.title for view in VIEWS.values() if address_of(view.title) not in linked}
+    assert unlisted <= CONDITIONAL
+    assert study != "empty" or unlisted == CONDITIONAL
     demo_server.check_log()
 
 

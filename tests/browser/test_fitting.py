@@ -13,8 +13,7 @@ def test_one_button_fits_a_judge_and_shows_what_that_gained(sqlite_owner, server
     def fitted():
         return sorted(judge.name for judge in judges_of(study, "grounded") if judge.is_fitted)
 
-    page = visit(server.lead_link)
-    go_to(page, "Calibration")
+    page = visit(server.lead_link, "Calibration")
     choose(page, "Judge", "noise")
     page.get_by_role("button", name="Recalibrate this judge").dblclick()
     expect(page.get_by_text("No gain. Fitted on noise")).to_be_visible()

@@ -26,8 +26,7 @@ def test_from_a_poor_judge_to_a_proved_version_and_its_policy(sqlite_owner, serv
     with JudgeServer(obeys_once_told) as judge, ThreadPoolExecutor() as thread:
         # Playwright holds this thread's event loop.
         thread.submit(run_judge, access, parse_judge(chat_settings(judge)), Coverage()).result()
-        page = visit(server.lead_link)
-        go_to(page, "Improve")
+        page = visit(server.lead_link, "Improve")
         expect(page.get_by_text("It sounds plausible.")).to_have_count(0)
         press(page, "Hold out this share")
         expect(page.get_by_text("It sounds plausible.")).to_be_visible()
@@ -83,8 +82,7 @@ def test_the_app_drafts_a_version_that_the_lead_edits_and_proves(sqlite_owner, s
     seal(access, 0.5)
     with JudgeServer(advises_and_obeys) as judge, ThreadPoolExecutor() as thread:
         thread.submit(run_judge, access, parse_judge(chat_settings(judge)), Coverage()).result()
-        page = visit(server.lead_link)
-        go_to(page, "Improve")
+        page = visit(server.lead_link, "Improve")
         page.get_by_text("Make it an example").click()
         expect(page.get_by_text("Use example 1")).to_be_visible()
         expect(page.get_by_text("and 3 to the advisor")).to_be_visible()

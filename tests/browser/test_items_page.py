@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, go_to, press, settled
+from tests.support.browser import choose, open_view, press, settled
 from tests.support.studies import add_labels, add_verdicts, make_study
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -24,9 +24,9 @@ def test_a_lead_searches_steps_filters_and_excludes(sqlite_owner, server, visit)
     study = make_study(sqlite_owner, study_items=items)
     add_labels(study, [Label(item.id, "grounded", "ana", "yes", "Fine") for item in items])
     add_verdicts(study, "jev", [Verdict("i7", "grounded", label="no", rationale="Made up")])
-    page, requested = visit(server.invite(study, "reader", Role.LEAD)), []
+    page, requested = visit(), []
     page.on("request", lambda request: requested.append(request.url))
-    go_to(page, "Items")
+    open_view(page, server.invite(study, "reader", Role.LEAD), "Items")
     headline, output = page.locator(".wb-headline"), page.locator(".outputs .passage")
     page.get_by_label("Search", exact=True).fill("DEVOLUCAO")
     page.keyboard.press("Enter")

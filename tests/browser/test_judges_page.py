@@ -5,10 +5,8 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.browser import choose, fill, press, settled
 from tests.support.judge_server import JudgeServer, Reply, completion, decisions, system_one
-from tests.support.processes import fork
-from tests.support.server import serving
 from tests.support.studies import add_verdicts, make_study, numbered_items
 from workbench.domain.item import Item
 from workbench.domain.verdict import Verdict
@@ -16,23 +14,18 @@ from workbench.domain.verdict import Verdict
 KEY = "sk-made-up-for-this-test"
 
 
-@pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
+@pytest.fixture(scope="module", autouse=True)
+def keys(shared_server):
     """This module's `server` holds one host's key, and lacks another's."""
-    keys = {"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""}
-    database = tmp_path_factory.mktemp("keys") / "workbench.db"
-    with serving(database, env=keys, launch=fork) as server:
-        yield server
+    shared_server.kill()
+    shared_server.start({"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""})
+    yield
+    shared_server.kill()
 
 
 @pytest.fixture
 def open_judges(server, visit):
-    def open_page():
-        page = visit(server.lead_link)
-        go_to(page, "Judges")
-        return page
-
-    return open_page
+    return lambda: visit(server.lead_link, "Judges")
 
 
 def upload(page, content):
@@ -61,7 +54,7 @@ def test_a_run_is_tried_outlives_its_tab_and_is_cancelled_and_resumed(sqlite_own
         expect(page.get_by_text('"noul": 0.9').first).to_be_visible()
         page.get_by_role("button", name="Run the judge").click()
         expect(page.get_by_role("progressbar")).to_be_visible()
-        page.close()
+        page.goto("about:blank")
 
         page = open_judges()
         page.get_by_role("button", name="Cancel").click()
@@ -141,8 +134,7 @@ def test_the_form_warns_copies_blends_and_refuses_unsafe_files(sqlite_owner, ope
 
 def test_unreadable_replies_are_shown_and_each_double_click_pays_once(sqlite_owner, server, visit):
     make_study(sqlite_owner, study_items=numbered_items(4))
-    page = visit(server.lead_link)
-    go_to(page, "Judges")
+    page = visit(server.lead_link, "Judges")
 
     def press_twice(label):
         """The second click arrives while the first is at work."""

@@ -12,8 +12,7 @@ from workbench.workflows.live.tokens import list_tokens
 
 def test_a_lead_makes_a_token_tries_the_example_and_revokes_it(sqlite_owner, server, visit):
     study, _ = calibrated_study(sqlite_owner, "d'água")
-    page = visit(server.lead_link)
-    go_to(page, "Live")
+    page = visit(server.lead_link, "Live")
     page.get_by_label("Application's name").fill("loja")
     page.get_by_role("button", name="Create token").dblclick()
     example = page.locator("code", has_text="/decide")

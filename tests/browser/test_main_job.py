@@ -96,8 +96,7 @@ def test_from_outputs_to_a_saved_policy(sqlite_owner, server, visit, tmp_path):
 
 def test_freeze_change_the_judge_check_and_triage(sqlite_owner, server, visit, tmp_path):
     study, _ = labelled_study(sqlite_owner)
-    lead = visit(server.lead_link)
-    go_to(lead, "Judges")
+    lead = visit(server.lead_link, "Judges")
     with JudgeServer(system_one(belief)) as judge:
         run_judge(lead, judge.url)
         save_thresholds(study, "system-one")

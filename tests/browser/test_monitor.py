@@ -15,9 +15,8 @@ from workbench.workflows.live.tokens import create_token
 
 def test_a_lead_tries_a_rule_puts_it_in_force_and_answers_a_breach(sqlite_owner, server, visit):
     study, _ = uncertified_study(sqlite_owner)
-    page = visit(server.lead_link)
+    page = visit(server.lead_link, "Thresholds")
     headline = page.locator(".wb-headline")
-    go_to(page, "Thresholds")
     press(page, "Put a promising policy on trial")
     batch = triaged(study, outputs(50, 3, 5))
 

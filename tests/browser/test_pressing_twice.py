@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import drawn, go_to, settled
+from tests.support.browser import drawn, settled
 from tests.support.calibrated import calibrated_study
 
 SHOWN_ONCE = [
@@ -19,8 +19,7 @@ def test_a_secret_is_shown_when_a_second_press_overtakes_the_first(
     sqlite_owner, server, visit, view, field, button, secret
 ):
     study, _ = calibrated_study(sqlite_owner)
-    page = visit(server.lead_link)
-    go_to(page, view)
+    page = visit(server.lead_link, view)
     page.get_by_label(field, exact=True).fill("loja")
     with study.write(changes=False):
         for _ in range(2):
@@ -34,8 +33,7 @@ def test_a_secret_is_shown_when_a_second_press_overtakes_the_first(
 
 def test_a_double_click_on_an_action_is_one_press(sqlite_owner, server, visit):
     calibrated_study(sqlite_owner)
-    page = visit(server.lead_link)
-    go_to(page, "Live")
+    page = visit(server.lead_link, "Live")
     create = page.get_by_role("button", name="Create token")
     create.evaluate(_COUNT_PRESSES)
     create.dblclick()

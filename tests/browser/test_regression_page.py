@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from tests.support.browser import close, go_to, press, settled
+from tests.support.browser import press, settled
 from tests.support.calibrated import (
     BELIEFS,
     belief,
@@ -50,8 +50,7 @@ def test_two_tabs_fast_clicks_and_a_closed_tab(server, sqlite_owner, visit, cli,
         settings = {"name": "jev", "kind": "system_one", "base_url": judge.url}
         run_judge(study, parse_judge(settings), Coverage())
         save_thresholds(study)
-        page = visit(server.lead_link)
-        go_to(page, "Regression sets")
+        page = visit(server.lead_link, "Regression sets")
         page.get_by_role("button", name="Freeze").dblclick(delay=40)
         expect(page.get_by_text("Frozen as set 1.")).to_be_visible()
         settled(page)
@@ -81,7 +80,9 @@ def test_two_tabs_fast_clicks_and_a_closed_tab(server, sqlite_owner, visit, cli,
         command = shlex.split(page.get_by_test_id("stCode").inner_text())
         for label in ("Its judge", "Today's criteria"):
             download(page, label, tmp_path)
-        close(page)
+        for tab in (other, page):
+            settled(tab)
+            tab.goto("about:blank")
         gate.set()
         [check] = wait_until(lambda: stored.list_checks(study, kept.id))
         assert (check.result, len(judge.received)) == ("fail", len(items))
@@ -95,15 +96,13 @@ def test_a_part_held_out_after_the_freeze_is_not_shown(server, sqlite_owner, vis
     changed = replace(frozen.baseline, version="v2", verdicts=unsure)
     stored.record_check(study, stored.keep_set(study, frozen).id, changed)
     seal(study, 0.5)
-    page = visit(server.lead_link)
-    go_to(page, "Regression sets")
+    page = visit(server.lead_link, "Regression sets")
     expect(page.get_by_text("changes on held-out items")).to_be_visible()
 
 
 def test_a_press_is_answered_though_the_set_was_frozen_meanwhile(server, sqlite_owner, visit):
     study, _ = calibrated_study(sqlite_owner)
-    page = visit(server.lead_link)
-    go_to(page, "Regression sets")
+    page = visit(server.lead_link, "Regression sets")
     stored.keep_set(study, draft_set(study, "jev").frozen)
     press(page, "Freeze")
     expect(page.get_by_text("Frozen as set 1.")).to_be_visible()

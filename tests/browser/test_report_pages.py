@@ -5,7 +5,7 @@ from statistics import mean
 
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, settled
+from tests.support.browser import choose, fill, go_to, open_view, settled
 from tests.support.studies import add_labels, add_verdicts, make_study
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -63,10 +63,10 @@ def brightness(page, selector, colour):
 
 def test_a_lead_reads_the_evidence_and_saves_the_report(sqlite_owner, server, visit, tmp_path):
     forty_items(sqlite_owner)
-    page, requested = visit(server.lead_link), []
+    page, requested = visit(), []
     page.on("request", lambda request: requested.append(request.url))
     headline = page.locator(".wb-headline").first
-    go_to(page, "Agreement")
+    open_view(page, server.lead_link, "Agreement")
     expect(headline).to_contain_text("lenient caught 0 of 10")
     choose(page, "Judge", WARY)
     expect(page.get_by_role("heading", name=f"{WARY} against the consensus")).to_be_visible()

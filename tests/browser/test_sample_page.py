@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.browser import choose, fill, press, settled
 from tests.support.studies import make_study, numbered_items
 from workbench.domain.sample import SampleDesign
 from workbench.workflows.sampling import draw_sample, summarise_sample
@@ -10,8 +10,7 @@ def test_a_top_up_adds_what_was_asked_once_and_discarding_asks_first(sqlite_owne
     make_study(sqlite_owner, study_items=numbered_items(7), name="small")
     study = make_study(sqlite_owner, study_items=numbered_items(200))
     draw_sample(study, SampleDesign(10))
-    page = visit(server.lead_link)
-    go_to(page, "Sample")
+    page = visit(server.lead_link, "Sample")
     fill(page, "Items to add", "20")
     draw_sample(study, SampleDesign(15))
     press(page, "Top up the sample")

@@ -10,8 +10,7 @@ from workbench.workflows.rubric import current_rubric
 
 def test_each_kind_of_criterion_can_be_written(sqlite_owner, server, visit):
     study = make_study(sqlite_owner, rubric=())
-    page = visit(server.lead_link)
-    go_to(page, "Criteria")
+    page = visit(server.lead_link, "Criteria")
     forms = {
         "Scale": {"Level 1 (worst)": "Nada", "Level 3 (best)": "Tudo"},
         "Choice": {"Option 1": "cortês", "Option 2": "seco", "Option 3": "rude"},
@@ -34,8 +33,7 @@ def test_each_kind_of_criterion_can_be_written(sqlite_owner, server, visit):
 
 def test_a_lead_draws_a_sample_and_revises_a_criterion(sqlite_owner, server, visit):
     study = make_study(sqlite_owner, study_items=numbered_items(50))
-    page = visit(server.lead_link)
-    go_to(page, "Sample")
+    page = visit(server.lead_link, "Sample")
     fill(page, "Items", "5")
     press(page, "Draw the sample")
     fill(page, "Items to add", "3")

@@ -1,13 +1,12 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import fill, go_to
+from tests.support.browser import fill
 from tests.support.releases import releases
 
 
 def test_a_lead_draws_for_two_releases_and_reads_what_got_worse(sqlite_owner, server, visit):
     study = releases(sqlite_owner)
-    page = visit(server.lead_link)
-    go_to(page, "Systems")
+    page = visit(server.lead_link, "Systems")
     expect(page.locator(".wb-headline")).to_contain_text("Undecided")
     fill(page, "The gap that you care about (points)", "12")
     page.get_by_role("button", name="Draw").dblclick()

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.browser import choose, fill, press, settled
 from tests.support.studies import join, make_study, numbered_items
 from workbench.workflows.studies import configure
 from workbench.workflows.team import load_team
@@ -10,8 +10,7 @@ def test_links_are_replaced_and_revoked_by_name_after_asking(sqlite_owner, serve
     study = make_study(sqlite_owner, study_items=numbered_items(1))
     ben = join(study, "Ben")
     join(study, "Rita")
-    page = visit(server.lead_link)
-    go_to(page, "Team")
+    page = visit(server.lead_link, "Team")
     dialog = page.get_by_role("dialog")
 
     fill(page, "Name", "ben")
@@ -48,8 +47,7 @@ def test_settings_changed_in_another_tab_are_replaced_only_after_a_word(
     sqlite_owner, server, visit
 ):
     study = make_study(sqlite_owner)
-    page = visit(server.lead_link)
-    go_to(page, "Team")
+    page = visit(server.lead_link, "Team")
     page.get_by_text("Labelling settings").click()
     fill(page, "Annotators for each item", "3")
     configure(study, annotators_per_item=5)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.browser import choose, fill, go_to, open_view, press, settled
 from tests.support.studies import GROUNDED, add_labels, add_verdicts, make_study
 from tests.support.waiting import wait_until
 from workbench.domain.item import Item
@@ -35,8 +35,7 @@ def study_with_three_bands(owner):
 
 def test_a_lead_moves_the_thresholds_saves_them_and_seals(sqlite_owner, server, visit):
     access = study_with_three_bands(sqlite_owner)
-    page = visit(server.lead_link)
-    go_to(page, "Thresholds")
+    page = visit(server.lead_link, "Thresholds")
     rule = page.locator(".wb-headline")
     expect(rule).to_contain_text("Accept at 0.9 or above. That covers 33% of outputs, and with 95%")
     expect(rule).to_contain_text("Reject at 0.1 or below.")
@@ -91,8 +90,7 @@ def test_what_is_shown_is_saved_and_later_labels_are_held_against_it(sqlite_owne
     add_labels(access, [Label(f"i{n}", "grounded", "ana", "yes") for n in range(150)])
     said = [Verdict(f"i{n}", "grounded", probability=0.5 + n / 301) for n in range(150)]
     add_verdicts(access, "jev", said)
-    page = visit(server.lead_link)
-    go_to(page, "Thresholds")
+    page = visit(server.lead_link, "Thresholds")
     slider, save = (
         page.get_by_role("slider", name="Accept threshold"),
         page.get_by_role("button", name="Save the policy"),
@@ -126,8 +124,7 @@ def test_one_press_drops_an_edge_that_is_mostly_wrong(sqlite_owner, server, visi
     )
     said = [Verdict(f"i{n}", "grounded", probability=0.01 if n < 2 else 0.9) for n in range(150)]
     add_verdicts(access, "jev", said)
-    page = visit(server.lead_link)
-    go_to(page, "Thresholds")
+    page = visit(server.lead_link, "Thresholds")
     expect(page.get_by_text("are mostly bad: 100%")).to_be_visible()
     press(page, "Use 0.9 as the accept threshold")
     expect(page.locator(".wb-headline")).to_contain_text("Accept at 0.9 or above.")
@@ -135,10 +132,10 @@ def test_one_press_drops_an_edge_that_is_mostly_wrong(sqlite_owner, server, visi
 
 def test_a_lead_names_the_judges_model_and_reads_the_worst_group(sqlite_owner, server, visit):
     study_with_three_bands(sqlite_owner)
-    page = visit(server.lead_link)
+    page = visit()
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    go_to(page, "Bias")
+    open_view(page, server.lead_link, "Bias")
     choose(page, "Which model is this judge?", "bot-a")
     press(page, "Save")
     expect(page.locator(".wb-headline")).to_contain_text("favours its own model's outputs")

@@ -12,8 +12,7 @@ def test_traces_come_before_any_criterion_and_their_scores_after(
 ):
     make_study(sqlite_owner, rubric=())
     (path := tmp_path / "trace.json").write_bytes(json_lines(traces.langfuse()))
-    page = visit(server.lead_link)
-    go_to(page, "Data")
+    page = visit(server.lead_link, "Data")
     assert upload(page, path).startswith("Imported 1 item.")
 
     go_to(page, "Criteria")

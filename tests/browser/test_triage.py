@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, go_to, press, settled
+from tests.support.browser import choose, press, settled
 from tests.support.calibrated import belief, calibrated_study, outputs
 from tests.support.judge_server import JudgeServer, system_one
 from tests.support.studies import join
@@ -16,12 +16,6 @@ ANSWER = system_one(belief)
 
 def headline(page):
     return page.locator(".wb-headline")
-
-
-def open_triage(visit, server):
-    page = visit(server.lead_link)
-    go_to(page, "Triage")
-    return page
 
 
 def test_a_triage_goes_on_behind_another_batch_and_without_its_tab(
@@ -41,7 +35,7 @@ def test_a_triage_goes_on_behind_another_batch_and_without_its_tab(
         _, old = batches.list_batches(study)
         judge.script = script
         judge.received.clear()
-        page = open_triage(visit, server)
+        page = visit(server.lead_link, "Triage")
         page.get_by_text("Triage a file").click()
         file = write_outputs(tmp_path / "new.csv", outputs(6, 1, 3))
         page.get_by_label("New outputs").locator("input").set_input_files(file)
@@ -51,7 +45,7 @@ def test_a_triage_goes_on_behind_another_batch_and_without_its_tab(
         expect(headline(page)).to_contain_text("Of 1 output")
         page.goto("about:blank")
 
-        page = open_triage(visit, server)
+        page = visit(server.lead_link, "Triage")
         expect(page.get_by_text("7 of 10 verdicts")).to_be_visible()
         go_on.set()
         expect(page.get_by_role("progressbar")).to_have_count(0)
@@ -70,7 +64,7 @@ def test_each_tab_settles_downloads_and_deletes_the_batch_that_it_shows(
     batches.queue_batch(study, triaged(study, outputs(0, 2, 0)))
     review(join(study, "third"), lambda output, _: "yes" if output.endswith("0") else None)
     new, old = batches.list_batches(study)
-    page = open_triage(visit, server)
+    page = visit(server.lead_link, "Triage")
     other = page.context.new_page()
     other.goto(page.url)
     choose(other, "Batch", f"Batch {old.id}: old.csv, {moment(old.created_at)}")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, fill, go_to, press, settled
+from tests.support.browser import choose, fill, press, settled
 from tests.support.cards import label_everything
 from tests.support.importing import ITEMS, LABELS, load, rows_of
 from tests.support.studies import join, make_study
@@ -21,8 +21,7 @@ def test_a_slip_is_mended_excluded_and_undone_on_the_page(sqlite_owner, server, 
     study = make_study(sqlite_owner)
     load(study, ITEMS, "output\nSim\nNão\n")
     label_everything(join(study, "ana"))
-    page = visit(server.lead_link)
-    go_to(page, "Data")
+    page = visit(server.lead_link, "Data")
 
     whole = tmp_path / "whole.csv"
     whole.write_text("id,context,output\na,Aberto.,Sim\nb,Fechado.,Não\nc,Aberto.,Já\n", "utf-8")

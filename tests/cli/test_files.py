@@ -3,7 +3,6 @@ import json
 import pandas as pd
 import pytest
 
-from tests.support.datasets import load_dataset
 from tests.support.needs import shared_path
 from tests.support.studies import make_study, numbered_items
 
@@ -21,9 +20,9 @@ def save_as_in_brazil(source, target):
     return target
 
 
-def test_nq301_saved_by_a_brazilian_excel_gives_the_same_report(cli, sqlite_owner, tmp_path):
+def test_nq301_saved_by_a_brazilian_excel_gives_the_same_report(cli, dataset, tmp_path):
     folder = shared_path("datasets/nq301")
-    load_dataset(sqlite_owner, "nq301")
+    dataset("nq301")
     cli("create", "brasil", "--rubric", folder / "rubric.toml")
     for holds, name, *options in (
         ("items", "items.jsonl"),

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from tests.support.datasets import load_dataset
 from tests.support.needs import shared_path
 from tests.support.studies import add_labels, add_verdicts, make_study
 from workbench.domain.item import Item
@@ -10,8 +9,8 @@ from workbench.domain.label import Label
 from workbench.domain.verdict import Verdict
 
 
-def test_report_as_text_json_and_html(sqlite_owner, cli, tmp_path):
-    load_dataset(sqlite_owner, "nq301")
+def test_report_as_text_json_and_html(dataset, cli, tmp_path):
+    dataset("nq301")
     text = cli("report", "nq301", "--judge", "bem").stdout
     assert "bem caught 601 of 672 outputs that people failed (89%)" in text
     assert text.index("Decision") < text.index("h01 and h02") < text.index("Caveats")

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from tests.support.datasets import load_dataset
 from tests.support.studies import add_labels, add_verdicts, make_study
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -16,8 +15,8 @@ BEM = "thresholds", "nq301", "--judge", "bem"
 
 
 @pytest.fixture
-def nq301(sqlite_owner):
-    return load_dataset(sqlite_owner, "nq301")
+def nq301(dataset):
+    return dataset("nq301")
 
 
 def test_the_json_is_the_policy_that_was_saved(cli, nq301):

@@ -5,6 +5,7 @@ import re
 import shutil
 from contextlib import ExitStack, contextmanager, suppress
 from unittest.mock import patch
+from urllib.parse import urljoin
 from uuid import uuid4
 
 from playwright.sync_api import Error, expect, sync_playwright
@@ -20,10 +21,12 @@ _FRUGAL_SCRIPTS = (
     "--js-flags=--no-opt --no-maglev --single-threaded --no-flush-bytecode"
     " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=256"
 )
+# A person's second tab finds the scripts that the first has compiled.
+_ONE_PROCESS = "--process-per-site"
 # The methods of a page or a context whose effect would reach the next test.
 _LASTING = re.compile(
     "once|add_(init_script|locator_handler)|new_cdp_session|set_(offline|geolocation)"
-    "|(emulate|expose|grant|route|set_default|set_extra).*"
+    "|(emulate|expose|grant|route_|set_default|set_extra).*"
 )
 _EMPTY_ONCE = """if (window === top && location.protocol === "http:")
     for (const storage of [localStorage, sessionStorage])
@@ -53,7 +56,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium(flags=(_FRUGAL_SCRIPTS,)):
+def chromium(flags=(_FRUGAL_SCRIPTS, _ONE_PROCESS)):
     path = os.environ.get("WORKBENCH_CHROMIUM") or next(
         filter(None, map(shutil.which, _PROGRAMS)), ""
     )
@@ -115,6 +118,8 @@ def _leave(page):
             tab.close()
     page.goto("about:blank")
     page.mouse.move(0, 0)
+    for part in (page, page.context):
+        part.unroute_all(behavior="ignoreErrors")
     page.context.clear_cookies()
 
 
@@ -157,8 +162,26 @@ def go_to(page, title):
     if (link := links.get_by_text(title, exact=True)).count():
         link.first.click()
     else:
-        [name] = (name for name, view in VIEWS.items() if view.title == title)
-        page.evaluate(_OPEN_ADDRESS, "" if name == "home" else name)
+        page.evaluate(_OPEN_ADDRESS, address_of(title))
+    _wait_for_view(page, title)
+
+
+def open_view(page, link, title):
+    """Sign in by a link and load a view, without drawing Home on the way."""
+    page.request.get(link, max_redirects=0)
+    page.goto(urljoin(link, f"/{address_of(title)}"))
+    page.locator(".st-key-study_choice").wait_for(state="attached")
+    _wait_for_view(page, title)
+
+
+def address_of(title):
+    [name] = (name for name, view in VIEWS.items() if view.title == title)
+    return "" if name == "home" else name
+
+
+def _wait_for_view(page, title):
+    # Each look that `expect` takes too early costs a snapshot of the whole page.
+    page.script_runs.wait()
     expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
     settled(page)
 

@@ -20,6 +20,7 @@ for name in (
     "alembic.command",
     "scipy.stats",
     "httpx",
+    "workbench.web.report_html",
 ):
     import_module(name)
 configure_mappers()

@@ -13,7 +13,6 @@ import uvicorn
 from scipy.special import expit, logit
 from starlette.applications import Starlette
 
-from tests.support.datasets import load_dataset
 from tests.support.live import Application
 from tests.support.monitoring import review_elsewhere
 from workbench.domain.policy import Limits
@@ -28,8 +27,7 @@ _LENIENCY = 4.0
 """In log-odds."""
 
 
-def nq301_in_force(owner):
-    study = load_dataset(owner, "nq301")
+def nq301_in_force(study):
     analysis = load_analysis(study, None, "bem", Limits(0.15))
     assert save_policy(study, choose(analysis, analysis.widest("accept"), None).policy).certified
     return study

@@ -26,10 +26,12 @@ class Server:
         self._command = ["--db", str(database), *command]
         self.start()
 
-    def start(self):
+    def start(self, env=None):
+        """`env` adds variables for this start alone."""
         self._printed.write_text("")
         arguments = [*self._command, "--port", str(self.port)]
-        self.process = self._launch(arguments, self.log.parent, self._env, self._printed, self.log)
+        env = self._env | (env or {})
+        self.process = self._launch(arguments, self.log.parent, env, self._printed, self.log)
         self.lead_link = wait_until(self._announced).strip()
         assert self.lead_link.startswith("http"), self.log.read_text()
         wait_until(self._listens)

@@ -11,8 +11,8 @@ from workbench.workflows.monitoring.overview import load_trends
 from workbench.workflows.studies import configure
 
 
-def test_a_judge_that_turns_lenient_in_week_eight_is_caught_and_not_before(sqlite_owner):
-    study, held = nq301_in_force(sqlite_owner), []
+def test_a_judge_that_turns_lenient_in_week_eight_is_caught_and_not_before(sqlite_owner, dataset):
+    study, held = nq301_in_force(dataset("nq301")), []
     configure(study, review_on_breach=True)
     with routes_served(sqlite_owner) as server:
         for week, decided in replay(study, server):

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from random import Random
 from xml.etree import ElementTree
@@ -11,7 +12,6 @@ from tests.support.calibrated import (
     save_thresholds,
     verdicts_on,
 )
-from tests.support.datasets import load_dataset
 from tests.support.monitoring import breaching_batch
 from tests.support.studies import GROUNDED, add_verdicts
 from workbench.analysis.regression.classes import ClassKind, ItemClass
@@ -39,8 +39,9 @@ def flipped(verdict):
 
 
 @pytest.fixture(scope="module")
-def nq301(tmp_path_factory):
-    study = load_dataset(Caller.owner(tmp_path_factory.mktemp("nq301") / "nq.db"), "nq301")
+def nq301(tmp_path_factory, dataset_file):
+    path = shutil.copy(dataset_file("nq301"), tmp_path_factory.mktemp("check"))
+    study = Caller.owner(path).study("nq301")
     save_thresholds(study, "bem", accept=0.9403, reject=None, criterion="acceptable")
     return draft_set(study, "bem").frozen
 
@@ -144,11 +145,11 @@ def test_scores_are_held_to_their_zones(sqlite_owner):
 
 
 @pytest.mark.parametrize(
-    ("dataset", "judge", "constant"),
+    ("name", "judge", "constant"),
     [("llmbar", "gpt-4/vanilla", "a"), ("cebab-stars", "gpt-4o", "5")],
 )
-def test_pairs_and_scales_are_checked(sqlite_owner, dataset, judge, constant):
-    frozen = draft_set(load_dataset(sqlite_owner, dataset), judge).frozen
+def test_pairs_and_scales_are_checked(dataset, name, judge, constant):
+    frozen = draft_set(dataset(name), judge).frozen
     verdicts = frozen.baseline.verdicts
     assert checked(frozen, verdicts).result == "pass"
     assert checked(frozen, [replace(v, label=constant) for v in verdicts]).result == "fail"

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from tests.support.calibrated import save_thresholds
-from tests.support.datasets import load_dataset
 from tests.support.fitted import cheap_and_dear, judged_study, label, traffic
 from tests.support.fitted_simulations import NQ301_JUDGES
 from tests.support.needs import shared_path
@@ -183,9 +182,9 @@ def test_drift_is_still_found_among_outputs_that_were_settled_early(sqlite_owner
 
 
 def test_three_judges_on_nq301_certify_what_none_can_alone_for_half_the_calls(
-    sqlite_owner, cli, tmp_path
+    dataset, cli, tmp_path
 ):
-    study, folder = load_dataset(sqlite_owner, "nq301"), shared_path("datasets/nq301")
+    study, folder = dataset("nq301"), shared_path("datasets/nq301")
     fitted = fit_judge(study, None, NQ301_JUDGES)
     reports = load_report(study).criteria[0].judges
     assert [reports[name].recommended.automated for name in NQ301_JUDGES] == [0, 0, 0]
