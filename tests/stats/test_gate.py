@@ -15,6 +15,12 @@ def lone_items(worse, better, n):
     return paired_drop([1] * worse + [-1] * better + [0] * (n - worse - better), np.arange(n))
 
 
+@pytest.fixture
+def rough_bound(monkeypatch):
+    """The bound is most of the work, and only tells a pass from an inconclusive result."""
+    monkeypatch.setattr("workbench.stats.gate._BOUND_DRAWS", 100)
+
+
 def test_the_golden_value():
     drop = lone_items(12, 3, 100)
     assert (drop.p_value, drop.value) == pytest.approx((0.017578125, 0.09))
@@ -40,7 +46,7 @@ def test_ten_changes_under_one_prompt_are_one_piece_of_evidence():
     assert grouped.upper > lone.upper > lone.value
 
 
-def test_a_drop_of_the_detectable_size_is_caught_about_four_times_in_five():
+def test_a_drop_of_the_detectable_size_is_caught_about_four_times_in_five(rough_bound):
     n, noise, level, rng = 400, 0.02, 0.05 / 3, np.random.default_rng(0)
     size = lone_items(8, 8, n).detectable(level, floor=0.02)
     counts = rng.multinomial(n, [noise + size, noise, 1 - 2 * noise - size], 400)
@@ -49,9 +55,9 @@ def test_a_drop_of_the_detectable_size_is_caught_about_four_times_in_five():
 
 
 @pytest.mark.parametrize("group_size", [1, 5])
-def test_an_unchanged_judge_seldom_fails(group_size):
+def test_an_unchanged_judge_seldom_fails(rough_bound, group_size):
     assert result_shares(300, BASELINE, 300, group_size)[Result.FAIL] <= 0.05
 
 
-def test_a_more_lenient_judge_is_caught_on_300_items():
+def test_a_more_lenient_judge_is_caught_on_300_items(rough_bound):
     assert result_shares(300, CHANGES["more lenient"], 600)[Result.FAIL] >= 0.8

@@ -30,9 +30,9 @@ def verdicts_on(items, beliefs=BELIEFS):
     return [Verdict(i.id, "grounded", probability=beliefs[kind_of(i.output)]) for i in items]
 
 
-def labelled_study(owner, name="study"):
-    """People pass the good outputs and every other unsure one."""
-    items = outputs(80, 20, 60)
+def labelled_study(owner, name="study", size=160):
+    """People pass the good outputs and every other unsure one. A small study certifies nothing."""
+    items = outputs(size // 2, size // 8, size * 3 // 8)
     study = make_study(owner, (GROUNDED,), items, name)
     passes = [
         kind_of(i.output) == "good" or (kind_of(i.output), n % 2) == ("unsure", 0)

@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 from tests.support.cards import label_everything, output_of, submission
+from tests.support.databases import sqlite_alone
 from tests.support.piloted import Piloted, ids_of, piloted
 from tests.support.studies import (
     GROUNDED,
@@ -239,6 +240,7 @@ def test_attempts_share_one_risk_unless_abandoned_before_any_label(owner):
     assert states == [DrawState.ABANDONED, DrawState.ABANDONED, DrawState.LABELLING]
 
 
+@sqlite_alone
 def test_topping_up_a_pilot_gives_back_only_the_risk_that_no_draw_has_taken(owner):
     study = piloted(owner)
     attempt, drawn = study.draw()
@@ -332,6 +334,7 @@ def test_a_draw_s_sheet_has_its_items_and_no_sign_of_their_verdicts(owner):
     assert not {"system", "value", "weight"} & rows[0].keys()
 
 
+@sqlite_alone
 def test_a_plan_counts_the_labels_of_every_annotator(owner):
     plan = planned(piloted(owner).access)
     assert any("160 labels" in each for each in plan_warnings(replace(plan, annotators=2)))

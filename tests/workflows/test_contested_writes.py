@@ -5,12 +5,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from multiprocessing import get_context
 
 import pytest
 
 from tests.support.calibrated import calibrated_study, outputs, verdicts_on
 from tests.support.importing import ITEMS, LABELS, load, rows_of
+from tests.support.processes import FORKS
 from tests.support.studies import GROUNDED, make_study, numbered_items
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.policy import Limits
@@ -53,8 +53,7 @@ def _keep(start):
 
 @pytest.fixture(scope="module")
 def workers():
-    context = get_context("spawn")
-    with ProcessPoolExecutor(2, context, _keep, (context.Barrier(2),)) as processes:
+    with ProcessPoolExecutor(2, FORKS, _keep, (FORKS.Barrier(2),)) as processes:
         yield processes
 
 

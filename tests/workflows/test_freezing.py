@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from tests.support.calibrated import calibrated_study, labelled_study
+from tests.support.databases import sqlite_alone
 from tests.support.needs import ROOT
 from tests.support.studies import (
     GROUNDED,
@@ -113,6 +114,7 @@ def test_the_released_file_is_written_again_byte_for_byte():
     assert written(read_set(file, file.name)) == file.read_bytes()
 
 
+@sqlite_alone
 def test_freezing_what_was_frozen_before_gives_that_set(owner):
     study, _ = calibrated_study(owner)
     numbers = []

@@ -30,7 +30,7 @@ from workbench.workflows.rubric import add_criteria, revise_criteria
 from workbench.workflows.thresholds import load_analysis, saved_policies
 from workbench.workflows.triage.deciding import triager_for
 
-ITEMS = 160
+ITEMS, ENOUGH_TO_CERTIFY = 32, 160
 NEW = outputs(1, 1, 1)
 
 
@@ -50,9 +50,9 @@ def study(sqlite_owner, judge_server, jev):
     return with_a_policy(sqlite_owner, judge_server, jev)
 
 
-def with_a_policy(owner, judge_server, settings):
+def with_a_policy(owner, judge_server, settings, size=ITEMS):
     """The policy is on "grounded", and "helpful" is added after it."""
-    study, _ = labelled_study(owner)
+    study, _ = labelled_study(owner, size=size)
     run(study, settings)
     save_thresholds(study)
     add_criteria(study, [HELPFUL])
@@ -91,15 +91,15 @@ DECIDED = [{"grounded": zone} for zone in ("accept", "review", "reject")]
 def test_a_second_criterion_costs_only_itself_and_the_policy_stands(
     owner, judge_server, jev, named
 ):
-    study = with_a_policy(owner, judge_server, jev)
+    study = with_a_policy(owner, judge_server, jev, ENOUGH_TO_CERTIFY)
     [first] = judges_of_study(study)
     ahead = forecast(study, parse_judge(jev | {"criteria": named}), Coverage())
-    assert (ahead.verdicts, ahead.continues_on) == (ITEMS, ("grounded",))
+    assert (ahead.verdicts, ahead.continues_on) == (ENOUGH_TO_CERTIFY, ("grounded",))
 
     second = run(study, jev, criteria=named)
     assert second.version != first.version
     assert run(study, jev, criteria=["grounded"]) == second
-    assert questions(judge_server) == {"helpful": ITEMS}
+    assert questions(judge_server) == {"helpful": ENOUGH_TO_CERTIFY}
     assert (stale(study), tried(study)) == ([False], 1)
     assert zones(study) == zones(study, first.reference) == DECIDED
     assert judge_summaries(study)[0].usage.cost_per_1000_items == pytest.approx(2)
@@ -191,7 +191,7 @@ def test_a_blend_stands_when_it_and_its_input_take_on_a_criterion(study, jev):
 def test_a_judge_that_answers_its_criteria_together_is_another_judge(sqlite_owner, judge_server):
     judge_server.script = lambda _: completion({"verdict": "yes"})
     together = CHAT | {"base_url": judge_server.url, "together": True}
-    study, _ = labelled_study(sqlite_owner)
+    study, _ = labelled_study(sqlite_owner, size=ITEMS)
     run(study, together)
     add_criteria(study, [HELPFUL])
     ahead = forecast(study, parse_judge(together), Coverage())

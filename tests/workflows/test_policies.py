@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.studies import GROUNDED, add_labels, add_verdicts, import_items, join, make_study
 from workbench.analysis.caveats import Weakness
 from workbench.analysis.thresholds.choice import recommend
@@ -70,12 +71,14 @@ def test_policies_are_appended_unrounded_and_count_the_looks_before_them(study):
     )
 
 
+@sqlite_alone
 def test_a_saved_policy_says_when_its_thresholds_overlap(study):
     policy = choose(analysis(study), 0.1, None).policy
     save_policy(study, replace(policy, reject=replace(policy.reject, threshold=0.5)))
     assert "a value that both claim is reviewed" in saved_summary(saved_policies(study)[0])
 
 
+@sqlite_alone
 def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
     policy = save_policy(study, recommend(analysis(study)).policy)
     assert saved_policies(study)[0].stale is None
@@ -140,6 +143,7 @@ def test_the_pool_is_sealed_with_the_sample_so_that_a_top_up_is_split_too(study)
     assert current_seal(study).held_out > in_sample + 20
 
 
+@sqlite_alone
 def test_sealing_again_gives_the_same_split_and_says_that_it_was_opened(study):
     seal(study, 0.5)
     first = held_out(study)

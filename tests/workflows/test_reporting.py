@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import studies
+from tests.support.databases import sqlite_alone
 from tests.support.reports import criterion_json
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.item import Item
@@ -45,6 +46,7 @@ def test_a_study_reports_at_every_stage(owner):
     assert (found["n"], found["missing"], found["accuracy"]["value"]) == (0, 0, None)
 
 
+@sqlite_alone
 def test_the_newest_version_is_reported_as_possibly_tuned(study):
     studies.add_verdicts(study, "judge", said([0.9] * 20), version="v2")
     newest = criterion_json(load_report(study))["judges"]["judge"]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support.cards import label_everything, submission
+from tests.support.databases import sqlite_alone
 from tests.support.importing import ITEMS, rows_of
 from tests.support.studies import (
     GROUNDED,
@@ -227,6 +228,7 @@ def test_a_small_sample_of_a_large_pool_is_a_pilot(owner, sizes, is_pilot):
     assert load_evidence(access, None).is_pilot == is_pilot
 
 
+@sqlite_alone
 def test_a_sample_that_was_tested_with_the_whole_risk_never_becomes_a_pilot(owner):
     items = numbered_items(600)
     access = make_study(owner, [GROUNDED], items[:100])

@@ -24,6 +24,7 @@ from workbench.workflows.regression.study_checks import (
 from workbench.workflows.rubric import revise_criteria
 from workbench.workflows.thresholds.held_out import held_out_ids, seal
 
+ITEMS, BAD = 48, 18
 REWORDED = replace(GROUNDED, question="Is it roughly right?")
 
 
@@ -43,7 +44,7 @@ def check_jev(study, kept, seen=0):
 @pytest.fixture
 def live(sqlite_owner, tmp_path):
     """A study whose set was frozen from a judge that can be asked again."""
-    study, _ = labelled_study(sqlite_owner)
+    study, _ = labelled_study(sqlite_owner, size=ITEMS)
     with JudgeServer(system_one(belief)) as judge:
         settings = {"name": "jev", "kind": "system_one", "base_url": judge.url, "concurrency": 1}
         (tmp_path / "judge.toml").write_bytes(write_settings(settings))
@@ -64,8 +65,8 @@ def test_after_a_reword_the_app_and_its_command_ask_the_same_question(live, cli,
     (tmp_path / "rubric.toml").write_bytes(changed_rubric_file(study, kept.id))
     options = ("--judge-file", "judge.toml", "--rubric", "rubric.toml", "--json")
     printed = json.loads(cli("check", "set.jsonl", *options, expect=1).stdout)
-    assert (printed["judge"], len(printed["changed"])) == (in_app.candidate.reference, 60)
-    assert (in_app.result, len(in_app.changed)) == ("fail", 60)
+    assert (printed["judge"], len(printed["changed"])) == (in_app.candidate.reference, BAD)
+    assert (in_app.result, len(in_app.changed)) == ("fail", BAD)
 
 
 @pytest.mark.parametrize("same_meaning", [True, False])
@@ -88,9 +89,9 @@ def test_a_second_press_is_the_same_check_however_late_it_comes(live):
     assert start_check(study, kept.id, asked, 0) == start_check(study, kept.id, asked, 0)
     gate.set()
     assert ended(study).result_id == check_jev(study, kept, seen=0).result_id
-    assert (len(stored.list_checks(study, kept.id)), len(judge.received)) == (1, 160)
+    assert (len(stored.list_checks(study, kept.id)), len(judge.received)) == (1, ITEMS)
     check_jev(study, kept, seen=1)
-    assert (len(stored.list_checks(study, kept.id)), len(judge.received)) == (2, 320)
+    assert (len(stored.list_checks(study, kept.id)), len(judge.received)) == (2, 2 * ITEMS)
 
 
 def test_recorded_verdicts_are_one_check_unless_they_differ(owner):
@@ -113,11 +114,11 @@ def test_a_check_that_stopped_asks_only_for_the_rest(live):
     assert (stopped.state, stored.list_checks(study, kept.id)) == (RunState.STOPPED, [])
     judge.script, judge.received = answer, []
     check_jev(study, kept)
-    assert 0 < len(judge.received) == 160 - stopped.done < 160
+    assert 0 < len(judge.received) == ITEMS - stopped.done < ITEMS
     assert [each.result for each in stored.list_checks(study, kept.id)] == ["pass"]
 
 
-@pytest.mark.parametrize("most_refused", [1, 160])
+@pytest.mark.parametrize("most_refused", [1, ITEMS])
 def test_the_error_of_a_check_quotes_no_held_out_item(live, monkeypatch, most_refused):
     study, kept, judge = live
     monkeypatch.setattr("workbench.judges.runner.MAX_FAILURES_IN_A_ROW", 2)

@@ -11,6 +11,7 @@ from tests.support.calibrated import (
     verdicts_on,
 )
 from tests.support.cards import label_everything, submission
+from tests.support.databases import sqlite_alone
 from tests.support.studies import GROUNDED, HELPFUL, add_labels, add_verdicts, join
 from tests.support.triage import decisions, review, triaged
 from workbench.analysis.triage.audit import PassRate
@@ -49,6 +50,7 @@ def test_a_judge_that_answered_nothing_gives_no_drift_and_no_pass_rate(study):
     assert study_status(study).steps[-1].state == "30 triaged outputs are in the queue."
 
 
+@sqlite_alone
 def test_missing_verdicts_lead_the_message_in_place_of_drift(study):
     items = outputs(80, 20, 60)
     result = batch_result(study, triaged(study, items, verdicts_on(items[:50])))
@@ -56,6 +58,7 @@ def test_missing_verdicts_lead_the_message_in_place_of_drift(study):
     assert result.sentence.startswith("69% of the outputs lack a verdict.")
 
 
+@sqlite_alone
 def test_each_output_gets_a_decision_and_failures_go_to_review(study):
     items = outputs(4, 1, 1)
     said = verdicts_on(items)
@@ -111,6 +114,7 @@ def test_reviews_and_audits_reach_the_queue_and_stay_out_of_the_study(study):
     delete_study(study, "study")
 
 
+@sqlite_alone
 def test_the_audit_shows_the_real_error_and_warns_when_it_has_drifted(study):
     batch = triaged(study, outputs(80, 20, 60), audit_share=0.5)
     assert batch_result(study, batch).warnings == []
@@ -128,6 +132,7 @@ def test_the_audit_shows_the_real_error_and_warns_when_it_has_drifted(study):
     assert result.pass_rates[0].estimate.value == pytest.approx(20 / 160)
 
 
+@sqlite_alone
 def test_audits_are_pooled_over_the_batches_of_one_policy(study):
     first, second = (triaged(study, outputs(n, 1, 0), audit_share=1) for n in (3, 4))
     save_thresholds(study, accept=0.8)
@@ -140,6 +145,7 @@ def test_audits_are_pooled_over_the_batches_of_one_policy(study):
     assert [(audit.errors, audit.error.n) for audit in accepts] == [(1, 3), (2, 7)]
 
 
+@sqlite_alone
 def test_other_scores_than_the_samples_are_a_warning(study):
     [drift] = batch_result(study, triaged(study, outputs(20, 120, 20))).warnings
     assert (drift.before[Zone.ACCEPT], drift.now[Zone.ACCEPT]) == (0.5, 0.125)

@@ -1,0 +1,8 @@
+"""Choosing the databases that a test with an `owner` runs on."""
+
+import pytest
+
+sqlite_alone = pytest.mark.parametrize(
+    "any_database", ["sqlite_path"], indirect=True, ids=["sqlite"]
+)
+"""For arithmetic or wording, when other tests in the file send PostgreSQL the same statements."""
