@@ -21,6 +21,7 @@ def keys(shared_server):
     shared_server.start({"OPENROUTER_API_KEY": KEY, "OPENAI_API_KEY": ""})
     yield
     shared_server.kill()
+    shared_server.start()
 
 
 @pytest.fixture
