@@ -36,6 +36,9 @@ def test_imported_reviews_raise_a_breach_that_is_posted_and_fails(cli, sqlite_ow
         ]
     assert len(receiver.received) == 1
     assert "Breach" in cli("monitor", "study", "--by", "day", expect=1).stdout
+    nudged = cli("thresholds", "study", "--judge", "jev", "--accept", 0.91, "--json").stdout
+    sample_says = [json.loads(nudged)[side]["certified"] for side in ("accept", "reject")]
+    assert sample_says == [False, True]
     cli("add-reviews", "study", "--batch", batch)
     cli("freeze", "study", "--judge", "jev", "--reviews", "--out", "set.jsonl")
     assert sides(cli, "--trial")[0] == ("accept", 0, 0, "gathering")

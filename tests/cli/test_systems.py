@@ -65,6 +65,7 @@ def test_from_a_release_with_the_same_ids_to_an_exit_code(sqlite_owner, cli, tmp
     found = json.loads(cli("systems", "study", *PAIR, "--json", expect=1).stdout)
     assert found["result"] == "worse" and found["difference"]["n"] == len(prompts)
     assert found["systems"]["v2"]["pass_rate"]["n"] == len(prompts)
+    assert "Worse: v2 is behind (unnamed)" in cli("report", "study").stdout
     cli("systems", "study", *PAIR[:2], "--baseline", "v2", "--candidate", "(unnamed)")
     cli("systems", "study", *PAIR[:5], "v3", expect=2)
     cli("systems", "study", *PAIR, "--margin", 2, expect=2)

@@ -34,7 +34,7 @@ from workbench.workflows.status import study_status
 from workbench.workflows.studies import configure
 from workbench.workflows.triage import batches
 from workbench.workflows.triage.elsewhere import import_reviews
-from workbench.workflows.triage.results import batch_result
+from workbench.workflows.triage.results import batch_result, latest_drift
 
 
 @pytest.fixture
@@ -115,6 +115,31 @@ def test_after_resuming_the_rule_decides_and_must_earn_its_certificate_again(stu
     assert (accept_watch(study).state, watched(study).policy.certified) == ("gathering", False)
     review_elsewhere(study, triaged(study, outputs(50, 0, 0), audit_share=1))
     assert (accept_watch(study).state, watched(study).policy.certified) == ("confirmed", True)
+
+
+def test_a_nudged_threshold_inherits_the_breach_until_its_own_audits_confirm_it(study):
+    _, imported = breaching_batch(study)
+    save_thresholds(study, accept=0.91)
+    nudged = watched(study)
+    assert (nudged.breached, nudged.policy.refuted_zones) == ([], ["accept"])
+    assert nudged.policy.reject.certified
+    advice = list(summary(load_report(study)))[2].text
+    assert advice.startswith("Do not rely on the saved policy")
+
+    review_elsewhere(study, triaged(study, outputs(50, 0, 0), audit_share=1))
+    assert watched(study).policy.certified
+    save_thresholds(study, accept=0.92)
+    assert not watched(study).policy.certified
+    undo_import(study, plan_undo(study, imported.id))
+    assert watched(study).policy.certified
+
+
+def test_only_the_newest_batch_is_watched_for_drift(study):
+    assert latest_drift(study, "jev", "grounded") is None
+    triaged(study, outputs(100, 0, 0))
+    assert latest_drift(study, "jev", "grounded").criterion == "grounded"
+    triaged(study, outputs(40, 10, 30))
+    assert latest_drift(study, "jev", "grounded") is None
 
 
 def test_no_opening_repeats_a_promise_that_audits_have_refuted(study):

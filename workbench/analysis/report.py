@@ -15,6 +15,7 @@ from workbench.analysis.judge_report import JudgeReport
 from workbench.analysis.matched import only_passes_or_fails
 from workbench.analysis.monitoring.trend import Trend
 from workbench.analysis.people import People, people_report
+from workbench.analysis.systems.comparison import Comparison as SystemsComparison
 from workbench.analysis.thresholds.analysis import Analysis
 from workbench.analysis.thresholds.frontier import looser_promise
 from workbench.analysis.thresholds.remedies import (
@@ -87,6 +88,8 @@ class Report:
     trends: Sequence[Trend] = ()
     """By week, for each policy in use."""
     high_stakes: bool = False
+    releases: Sequence[SystemsComparison] = ()
+    """On each criterion, the two systems that were last drawn to be compared."""
 
     @cached_property
     def grades(self) -> dict[str, Grades]:

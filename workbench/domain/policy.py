@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
 
 from workbench.domain.answer import Basis
+from workbench.domain.breach import Breach
 from workbench.domain.errors import WorkbenchError
 
 DEFAULT_MAX_ERROR = 0.10
@@ -243,3 +244,5 @@ class SavedPolicy:
     """It applies to each version of its judge that has this origin on its criterion."""
     excluded_after_verdicts: int = 0
     """The items that have left its evidence although a judge had answered on them."""
+    refutations: Mapping[Zone, Breach] = field(default_factory=dict, hash=False)
+    """The sides on which a breach keeps labels from certifying its judge, at any threshold."""

@@ -9,25 +9,35 @@ from workbench.analysis.judge_report import JudgeReport
 from workbench.analysis.monitoring.trend import Period, Trend
 from workbench.analysis.quality import pass_rate
 from workbench.analysis.report import CriterionReport, Report
+from workbench.analysis.systems.comparison import Comparison
 from workbench.analysis.thresholds.choice import Choice, choose
 from workbench.domain.estimate import Estimate
-from workbench.domain.phrases import counted, percent, with_interval
+from workbench.domain.phrases import counted, in_words, percent, with_interval
 from workbench.domain.policy import Policy, SavedPolicy, Zone
 from workbench.domain.rubric import Kind
+from workbench.domain.systems import Result
 from workbench.presentation.glossary import explained
 from workbench.presentation.monitoring.trend import trend_table
 from workbench.presentation.monitoring.watch import broken_limit, verdict_on
 from workbench.presentation.people import people_headline
 from workbench.presentation.section import Block, Fact, Facts, Heading, Paragraph
+from workbench.presentation.systems.findings import result_sentence
 from workbench.presentation.tabulate import tabulate
 from workbench.presentation.thresholds.advice import obstacle_sentence
 from workbench.presentation.thresholds.promise import best_promise
-from workbench.presentation.thresholds.saved import saved_warning
+from workbench.presentation.thresholds.saved import after_breaches, lapse_warning, saved_warning
 from workbench.presentation.thresholds.wording import exact_percent, terms_for
 
 # What fits on one sheet of A4 or Letter.
 _MOST_IN_FULL, _MOST_IN_A_TABLE, _WEEKS_LISTED = 2, 15, 6
 _QUALITY, _SAVED, _RISK = "Application's quality", "Review work saved", "Risk taken"
+_RESULTS = {
+    Result.BETTER: "better",
+    Result.NO_WORSE: "no worse",
+    Result.WORSE: "worse",
+    Result.UNDECIDED: "undecided",
+}
+_REVIEW = "Keep reviewing everything"
 _NO_TREND = "There is no production data yet, so there is no trend."
 
 
@@ -43,6 +53,7 @@ class _Brief(NamedTuple):
     advice: _Advice
     facts: list[Fact]
     trend: Trend | None
+    release: Comparison | None
 
 
 def summary(report: Report) -> Iterator[Block]:
@@ -58,10 +69,12 @@ def summary(report: Report) -> Iterator[Block]:
 
 
 def _in_full(briefs: Sequence[_Brief]) -> Iterator[Block]:
-    for criterion, advice, facts, trend in briefs:
+    for criterion, advice, facts, trend, release in briefs:
         yield Heading(3, criterion)
         yield Paragraph(f"{advice.action}. {advice.reason}", "lead")
         yield Facts(facts)
+        if release:
+            yield Paragraph(f"Releases compared. {result_sentence(release)}")
         if trend:
             yield Paragraph(f"Trend: {_trend_sentence(trend)}")
         if trend and len(briefs) == 1:
@@ -75,8 +88,9 @@ def _in_a_table(briefs: Sequence[_Brief]) -> Iterator[Block]:
             "Recommendation": advice.action,
             **{fact.title: fact.in_short for fact in facts},
             "Trend of the pass rate": trend and _change(trend),
+            "New release": release and f"{release.candidate}: {_RESULTS[release.result]}",
         }
-        for criterion, advice, facts, trend in briefs[:_MOST_IN_A_TABLE]
+        for criterion, advice, facts, trend, release in briefs[:_MOST_IN_A_TABLE]
     ]
     yield tabulate(
         "summary",
@@ -95,7 +109,8 @@ def _brief(report: Report, part: CriterionReport) -> _Brief:
     own.sort(key=lambda t: (not t.watched.breached, t.watched.policy.judge != _leader(part)))
     trend = next((each for each in own if each.periods), None)
     advice = _advice(part, trend, high_stakes=report.high_stakes)
-    return _Brief(name, advice, [_quality(part), _saved(advice), _risk(advice)], trend)
+    release = next((r for r in report.releases if r.evidence.criterion.name == name), None)
+    return _Brief(name, advice, [_quality(part), _saved(advice), _risk(advice)], trend, release)
 
 
 def _leader(part: CriterionReport) -> str | None:
@@ -110,7 +125,6 @@ def _judge_in_question(part: CriterionReport, trend: Trend | None) -> JudgeRepor
 
 
 def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) -> _Advice:
-    review = "Keep reviewing everything"
     judge = _judge_in_question(part, trend)
     saved, best = (judge.saved, judge.recommended) if judge else (None, None)
     in_force = None
@@ -128,18 +142,24 @@ def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) ->
     if part.people.poor:
         return _Advice("Reword the criterion", people_headline(part.people), deciding)
     if judge is None:
-        return _Advice(review, "No judge has answered this criterion yet.")
+        return _Advice(_REVIEW, "No judge has answered this criterion yet.")
     if best is None:
-        return _Advice(review, obstacle_sentence(judge.judged))
+        return _Advice(_REVIEW, obstacle_sentence(judge.judged))
     if high_stakes:
-        return _Advice(review, "The stakes are set to high, so the judge only orders the queue.")
+        return _Advice(_REVIEW, "The stakes are set to high, so the judge only orders the queue.")
     if is_held:
-        return _Advice(review, f"A policy of {part.leader} is on trial, and not yet in force.")
+        return _Advice(_REVIEW, f"A policy of {part.leader} is on trial, and not yet in force.")
     if saved and in_force:
         return _on_saved(part.leader, saved, in_force)
+    return _on_unsaved(part.leader, after_breaches(best, saved))
+
+
+def _on_unsaved(judge: str, best: Choice) -> _Advice:
+    if best.policy.refuted_zones:
+        return _Advice(_REVIEW, lapse_warning(best.policy))
     if best.policy.decides:
-        return _Advice("Let the judge take a share", _division(part.leader, best.policy), best)
-    return _Advice(review, f"With {part.leader}: {best_promise(best)}")
+        return _Advice("Let the judge take a share", _division(judge, best.policy), best)
+    return _Advice(_REVIEW, f"With {judge}: {best_promise(best)}")
 
 
 def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice) -> _Advice:
@@ -164,10 +184,11 @@ def _quality(part: CriterionReport) -> Fact:
             reason = "Pairs are compared, and neither pass nor fail."
         return Fact(_QUALITY, "No pass rate", "", reason)
     labelled = evidence.items[evidence.items["labelled"]]
-    systems, disputed = labelled["system"].nunique(), int(labelled["human_passed"].isna().sum())
+    systems, disputed = labelled["system"].unique(), int(labelled["human_passed"].isna().sum())
+    whose = f"{len(systems):,} systems together" if len(systems) > 1 else systems[0]
     detail = (
         f"The share that people passed, going by {counted(rate.n, 'labelled output')}"
-        + f" of {systems:,} systems together" * (systems > 1)
+        + f" of {whose}" * isinstance(whose, str)
         + f". The interval allows for {disputed:,} in dispute" * bool(disputed)
         + ". They are no random sample, and say nothing of others"
         * bool(evidence.hand_picked or evidence.unknown_weights)
@@ -203,9 +224,9 @@ def _risk(advice: _Advice) -> Fact:
         sentences.append(f"Of {zone}ed {terms.unit}s, {share} {terms.wrong}.")
     if not policy.certified:
         return Fact(_RISK, "Not bounded", "", " ".join(sentences))
-    limit = max(policy.side(zone).max_error for zone in policy.deciding_zones)
+    limits = dict.fromkeys(exact_percent(policy.side(z).max_error) for z in policy.deciding_zones)
     sentences.append(f"That holds with {exact_percent(policy.confidence)} confidence.")
-    return Fact(_RISK, f"At most {exact_percent(limit)}", "", " ".join(sentences))
+    return Fact(_RISK, f"At most {in_words(limits)}", "", " ".join(sentences))
 
 
 def _interval(share: Estimate) -> str:

@@ -11,6 +11,7 @@ from workbench.analysis.monitoring.trend import Grain, Trend, Watched
 from workbench.domain.estimate import Estimate
 from workbench.domain.policy import Zone
 from workbench.presentation.thresholds.wording import exact_percent
+from workbench.stats.watching import concluded_at
 from workbench.web import palette
 from workbench.web.charts import faded, figure
 
@@ -117,6 +118,9 @@ def _readings(watched: Watched, is_proving: bool) -> go.Figure:
     chart = figure(x="Audits, in the order drawn", height=_HEIGHT)
     for watch in watched.watches:
         readings = watch.proof_readings if is_proving else watch.breach_readings
+        if is_proving:
+            # A proof stands once it is reached, wherever the reading goes next.
+            readings = readings[: concluded_at(readings)]
         shown = np.arange(len(readings))[:: 1 + len(readings) // _MOST_POINTS]
         chart.add_scatter(
             x=shown + 1,

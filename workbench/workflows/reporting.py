@@ -36,6 +36,7 @@ from workbench.workflows.evidence import (
     read_judged,
 )
 from workbench.workflows.monitoring.overview import load_trends
+from workbench.workflows.systems.comparing import last_compared
 from workbench.workflows.thresholds.policies import (
     latest_policies,
     policy_in_force,
@@ -77,8 +78,11 @@ def load_report(
             parts.append(
                 CriterionReport(evidence, reports, stale, partial(pool_to_forecast, access))
             )
-    trends = load_trends(access) if with_trends else ()
-    return Report(study.name, parts, study.notice, trends, study.high_stakes)
+    if not with_trends:
+        return Report(study.name, parts, study.notice, (), study.high_stakes)
+    leaders = {p.criterion.name: p.judges[p.leader].judge.reference for p in parts if p.judges}
+    releases = last_compared(access, leaders)
+    return Report(study.name, parts, study.notice, load_trends(access), study.high_stakes, releases)
 
 
 def load_judge_reports(

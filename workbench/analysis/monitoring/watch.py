@@ -56,6 +56,13 @@ class Watch:
         return WatchState.CONFIRMED if concluded_at(self.proof_readings) else WatchState.GATHERING
 
     @property
+    def refutation(self) -> Breach | None:
+        """Its last breach, cleared or not, unless the audits since then confirm it."""
+        if self.state is WatchState.CONFIRMED:
+            return None
+        return self.breach or (self.restarts[-1].breach if self.restarts else None)
+
+    @property
     def is_recorded(self) -> bool:
         """Whether the stored breach, or the lack of one, is what the labels say today."""
         return bool(self.breach) == bool(self.record and self.record.stands)

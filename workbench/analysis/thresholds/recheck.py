@@ -1,6 +1,6 @@
 """Whether a saved certificate still stands on today's evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from workbench.analysis.monitoring.watch import Watch, WatchState
 from workbench.analysis.thresholds.analysis import Analysis, Bar, analyse, obstacle_to
 from workbench.analysis.thresholds.choice import Doubt, doubt_about
 from workbench.analysis.thresholds.drawn_side import standing_cuts
+from workbench.domain.breach import Breach
 from workbench.domain.policy import Lapse, Policy, Zone
 
 
@@ -21,7 +22,10 @@ class Lapsed(NamedTuple):
 
 
 def lapses(
-    policy: Policy, judged: Judged | None, watches: Iterable[Watch] = ()
+    policy: Policy,
+    judged: Judged | None,
+    watches: Iterable[Watch],
+    refutations: Mapping[Zone, Breach],
 ) -> dict[Zone, Lapsed]:
     """The certified sides that no longer stand. `judged` is None where its evidence is gone."""
     certified = [zone for zone in (Zone.ACCEPT, Zone.REJECT) if policy.side(zone).certified]
@@ -36,16 +40,20 @@ def lapses(
         found = {zone: _on_labels(policy, analysis, zone) for zone in by_labels}
     for watch in watches:
         if watch.zone in certified:
-            found[watch.zone] = _on_audits(policy, watch) or found.get(watch.zone)
+            found[watch.zone] = _on_audits(policy, watch, refutations) or found.get(watch.zone)
     return {zone: lapsed for zone, lapsed in found.items() if lapsed}
 
 
-def _on_audits(policy: Policy, watch: Watch) -> Lapsed | None:
+def by_breach(breach: Breach) -> Lapsed:
+    return Lapsed(Lapse.AUDITS, breach.audits, breach.errors, breach.errors / breach.audits)
+
+
+def _on_audits(policy: Policy, watch: Watch, refutations: Mapping[Zone, Breach]) -> Lapsed | None:
     """Once breached, a side has no certificate until the audits since then confirm it."""
     if watch.state is WatchState.CONFIRMED:
         return None
-    if breach := watch.breach or (watch.restarts[-1].breach if watch.restarts else None):
-        return Lapsed(Lapse.AUDITS, breach.audits, breach.errors, breach.errors / breach.audits)
+    if breach := refutations.get(watch.zone):
+        return by_breach(breach)
     return Lapsed(Lapse.NO_EVIDENCE) if watch.zone in policy.audited_zones else None
 
 

@@ -44,7 +44,7 @@ def standing_blocks(trend: Trend) -> Iterator[Paragraph]:
 def work_sentence(trend: Trend) -> str:
     if (total := trend.total) is None:
         return "It has seen no outputs yet. Triage a file, or post them from your application."
-    advised = f", and its thresholds took in {percent(total.advised / total.outputs)}"
+    advised = f", of the {percent(total.advised / total.outputs)} that it could have"
     sentences = [
         f"Of {counted(total.outputs, 'output')}, the judge decided "
         f"{percent(total.automated / total.outputs)} alone"

@@ -34,7 +34,8 @@ def verdict_on(watched: Watched) -> str:
     if policy.on_trial:
         return (
             f"The policy of {title(policy)} is on trial, so people review everything. "
-            f"It has {counted(audited, 'review')} in its zones, which is not yet enough."
+            f"They have labelled {counted(audited, 'output')} that it would have decided, which is "
+            "not yet enough."
         )
     if not audited and any(each.held_up for each in watches):
         return f"No audit of {title(policy)} counts yet, so its error is unknown."
@@ -45,9 +46,16 @@ def verdict_on(watched: Watched) -> str:
         )
     if not audited:
         return f"No audit of {title(policy)} is labelled yet, so its error is unknown."
+    is_afresh = policy.refuted_zones or any(each.restarts for each in watches)
     if all(each.state is WatchState.CONFIRMED for each in watches):
-        return f"Audits confirm that {title(policy)} keeps its promise, with no breach."
-    said = f"No breach has been raised in {counted(audited, 'audit')} of {title(policy)}."
+        since = " again, after a breach" if is_afresh else ", with no breach"
+        return f"Audits confirm that {title(policy)} keeps its promise{since}."
+    said = (
+        f"No {'new ' * bool(is_afresh)}breach has been raised in {counted(audited, 'audit')} "
+        f"of {title(policy)}."
+    )
+    if policy.refuted_zones:
+        said += " After an earlier one, it has no certificate until audits confirm it."
     if over := [w for w in watches if (w.error.value or 0) > policy.side(w.zone).max_error]:
         return f"{said} But so far the error on the {_sides(over)} is over the limit."
     return said

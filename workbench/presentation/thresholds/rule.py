@@ -59,12 +59,14 @@ def consequences(choice: Choice) -> str:
 
 def explained_policy(choice: Choice) -> Policy:
     """The policy as it is stored and exported, with the reason for each uncertified side."""
-    audited = choice.policy.audited_zones
+    policy = choice.policy
     accept, reject = (
-        replace(choice.policy.side(zone), reason=None if zone in audited else _reason(choice, zone))
+        policy.side(zone)
+        if zone in policy.audited_zones + policy.refuted_zones
+        else replace(policy.side(zone), reason=_reason(choice, zone))
         for zone in (Zone.ACCEPT, Zone.REJECT)
     )
-    return replace(choice.policy, accept=accept, reject=reject)
+    return replace(policy, accept=accept, reject=reject)
 
 
 def _side_rule(

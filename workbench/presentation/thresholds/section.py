@@ -15,12 +15,12 @@ from workbench.presentation.thresholds.caveats import choice_warnings, evidence_
 from workbench.presentation.thresholds.confirmation import attempt_json
 from workbench.presentation.thresholds.promise import best_promise
 from workbench.presentation.thresholds.rule import explained_policy, rule
-from workbench.presentation.thresholds.saved import saved_summary
+from workbench.presentation.thresholds.saved import after_breaches, saved_summary
 
 
 def audits_overrule(saved: SavedPolicy, recommended: Choice) -> bool:
     """Whether audits have refuted what the sample promises, or proved what it cannot."""
-    is_refuted = saved.policy.refuted_zones and not saved.stale
+    is_refuted = saved.refutations and not saved.stale
     return bool(is_refuted or (saved.policy.audited_zones and not recommended.policy.decides))
 
 
@@ -67,6 +67,7 @@ def saved_json(saved: SavedPolicy) -> Json:
 
 def _blocks(report: JudgeReport) -> Iterator[Block]:
     if choice := report.recommended:
+        choice = after_breaches(choice, report.saved)
         yield from (Heading(4, "Thresholds"), Paragraph(rule(choice)), choice)
         yield from advice_paragraphs(choice.analysis)
         yield Paragraph(" ".join(evidence_notes(choice.analysis)), "note")
@@ -74,7 +75,7 @@ def _blocks(report: JudgeReport) -> Iterator[Block]:
 
 def _json(report: JudgeReport) -> Json:
     choice, saved = report.recommended, report.saved
-    as_fields = cache(choice_json)
+    as_fields = cache(lambda chosen: choice_json(after_breaches(chosen, saved)))
     return {
         "thresholds": choice and as_fields(choose_widest(choice.analysis)),
         "recommended": choice and as_fields(choice),

@@ -10,6 +10,7 @@ from workbench.presentation.monitoring.keeping import added_sentence, left_out
 from workbench.presentation.monitoring.trend import opening, standing_blocks, trend_table
 from workbench.presentation.monitoring.watch import left_to_people, title
 from workbench.presentation.regression.draft import frozen_as, set_contents
+from workbench.presentation.triage.warnings import warning_sentence
 from workbench.web import confirm, navigation, text, visit
 from workbench.web.monitor_charts import trend_charts
 from workbench.web.views.plot import plot
@@ -20,6 +21,7 @@ from workbench.workflows.monitoring import acting
 from workbench.workflows.monitoring.keeping import add_reviews, draft_reviewed_set
 from workbench.workflows.monitoring.overview import count_live, load_trends
 from workbench.workflows.regression.stored import keep_set, list_sets
+from workbench.workflows.triage.results import latest_drift
 
 _GRAIN = "monitor_grain"
 
@@ -45,6 +47,8 @@ def show_trend(trend: Trend) -> None:
         _offer_to_certify(watched)
     elif watched.breached:
         _offer_ways_on(watched)
+    if not watched.breached:
+        _warn_of_drift(watched.policy)
     show_blocks(standing_blocks(trend))
     if not trend.periods:
         navigation.link_to("triage", "Triage new outputs")
@@ -60,6 +64,13 @@ def show_trend(trend: Trend) -> None:
             plot(chart, f"{name}. The figures are in the table below.")
     show_table(trend_table(trend))
     _offer_to_keep(watched.policy)
+
+
+def _warn_of_drift(policy: Policy) -> None:
+    live = count_live(visit.access())
+    if drift := visit.cached(latest_drift, policy.judge, policy.criterion, at=live):
+        text.callout(f"The newest batch is unlike the sample. {warning_sentence(drift)}", "warning")
+        navigation.link_to("triage", "Open the batch")
 
 
 def _offer_to_keep(policy: Policy) -> None:

@@ -25,7 +25,7 @@ def put_on_trial(access: StudyAccess, policy: Policy, *, seen: int | None = None
         raise WorkbenchError("These thresholds are certified, so they need no trial. Save them.")
     if policy.overlap:
         raise WorkbenchError("The thresholds of a trial must not overlap. Move one of them.")
-    return save_policy(access, replace(policy, on_trial=True), seen=seen)
+    return save_policy(access, _on_trial(policy), seen=seen)
 
 
 def put_in_force(access: StudyAccess, seen: Policy) -> Policy:
@@ -60,11 +60,14 @@ def clear_breach(access: StudyAccess, seen: Policy, *, on_trial: bool) -> None:
             breaches.record_breach(session, study.id, watch.key, watch.breach)
             breaches.clear_breach(session, study.id, watch.key, lead.name)
         if on_trial:
-            policy = watched.policy
-            unproved: dict[str, Any] = {
-                zone.value: replace(policy.side(zone), lapse=None) for zone in policy.deciding_zones
-            }
-            add_policy(transaction, replace(policy, on_trial=True, **unproved))
+            add_policy(transaction, _on_trial(watched.policy))
+
+
+def _on_trial(policy: Policy) -> Policy:
+    unproved: dict[str, Any] = {
+        zone.value: replace(policy.side(zone), lapse=None) for zone in policy.deciding_zones
+    }
+    return replace(policy, on_trial=True, **unproved)
 
 
 def _today(transaction: Transaction, seen: Policy) -> Watched:

@@ -12,7 +12,7 @@ from sqlmodel import Session
 from workbench.analysis.monitoring.watch import Watch, side_key, watch_side
 from workbench.analysis.triage.audit import NO_OUTPUTS, reviewed
 from workbench.analysis.triage.batch import BatchEvidence
-from workbench.domain.breach import BreachRecord, Hold
+from workbench.domain.breach import Breach, BreachRecord, Hold
 from workbench.domain.policy import Policy, Zone
 from workbench.domain.rubric import Criterion
 from workbench.domain.study import Study
@@ -45,6 +45,17 @@ class Audits:
 
     def watches(self, policy: Policy) -> list[Watch]:
         return [self._watch(policy, zone) for zone in policy.deciding_zones]
+
+    def refutations(self, policy: Policy) -> dict[Zone, Breach]:
+        """Each side's last breach at any thresholds of this judge, and its own before those.
+
+        The sample vouched for every threshold at once, so moving one does not mend its word.
+        """
+        about = self._about(policy)
+        earlier = dict.fromkeys(used for _, _, used in reversed(self.uses))
+        alike = [*(used for used in earlier if self._about(used) == about), policy]
+        watches = (watch for used in alike for watch in self.watches(used))
+        return {watch.zone: breach for watch in watches if (breach := watch.refutation)}
 
     def hold(self, policies: Collection[Policy]) -> Hold | None:
         """Why these policies may decide nothing for now. It reads no label, so it is quick."""
@@ -88,6 +99,9 @@ class Audits:
             audits = audits[audits["batch"].isin(begun)]
             self._watches[key] = watch_side(policy, zone, key, audits, self._stored)
         return self._watches[key]
+
+    def _about(self, policy: Policy) -> tuple[str, ...]:
+        return policy.criterion, policy.criterion_fingerprint, policy.judge, self.origin(policy)
 
     def _key(self, policy: Policy, zone: Zone) -> str:
         return side_key(policy, zone, self.origin(policy))

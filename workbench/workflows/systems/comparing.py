@@ -1,5 +1,7 @@
 """Reading every system's outputs, and the prompts on which one fell behind another."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
@@ -102,6 +104,20 @@ def report_on(
     if compared.rows[0].empty:
         raise WorkbenchError(f"No pair sets {quote(pair[0])} against {quote(pair[1])}.")
     return SystemsReport(evidence, compared)
+
+
+def last_compared(access: StudyAccess, judges: Mapping[str, str]) -> list[Comparison]:
+    """The systems of each criterion's last draw. `judges` names a judge for each criterion."""
+    with access.read() as (session, study, _):
+        draws = systems.all_draws(session, study.id, whole_only=True)
+    found = []
+    for name, (baseline, candidate) in {draw.criterion: draw.outputs for draw in draws}.items():
+        # Its pass mark or its outputs may have gone since.
+        with suppress(WorkbenchError):
+            if name in judges:
+                evidence = load_systems(access, name, judges[name])
+                found.append(report_on(evidence, (baseline, candidate)).comparison)
+    return list(filter(None, found))
 
 
 def read_output(access: StudyAccess, evidence: SystemsEvidence, row_id: int) -> ReadOutput | None:

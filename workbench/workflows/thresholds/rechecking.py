@@ -50,7 +50,8 @@ def rechecked(
         if not (policy.accept.certified or policy.reject.certified):
             return policy
         key = keys.get((policy.criterion, policy.criterion_fingerprint))
-        found = lapses(policy, judged(key, policy.judge, policy.version), every.watches(policy))
+        own = judged(key, policy.judge, policy.version)
+        found = lapses(policy, own, every.watches(policy), every.refutations(policy))
         return with_lapses(policy, found)
 
     return list(map(today, policies))
@@ -63,9 +64,15 @@ def rechecked_saved(
     loaded: Judged | None = None,
     audits: Audits | None = None,
 ) -> list[SavedPolicy]:
+    audits = audits or Audits(session, study)
     today = rechecked(session, study, [each.policy for each in saved], loaded, audits)
     excluded = exclusions.count_after_verdicts(session, study.id)
     return [
-        replace(each, policy=policy, excluded_after_verdicts=excluded)
+        replace(
+            each,
+            policy=policy,
+            excluded_after_verdicts=excluded,
+            refutations=audits.refutations(each.policy),
+        )
         for each, policy in zip(saved, today, strict=True)
     ]

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import pandas as pd
 from sqlmodel import Session
 
 from workbench.analysis.monitoring.trend import Watched
 from workbench.analysis.monitoring.watch import Watch
 from workbench.analysis.triage.audit import Audit, PassRate, audits, pass_rate, reviewed
 from workbench.analysis.triage.batch import BatchEvidence, roles_in
-from workbench.analysis.triage.drift import find_drift
+from workbench.analysis.triage.drift import Drift, find_drift
 from workbench.analysis.triage.final import Tally, final_decisions, tally
 from workbench.analysis.triage.queue import with_sample_first
 from workbench.analysis.triage.saving import Saving, saving
@@ -21,6 +22,7 @@ from workbench.analysis.triage.warnings import (
     missing_verdicts,
     policy_warnings,
 )
+from workbench.domain.judge import JudgeVersion
 from workbench.domain.study import Study
 from workbench.formats.exports import items_table
 from workbench.formats.tables.table import NumberedRecord, Table
@@ -70,7 +72,7 @@ def batch_result(access: StudyAccess, triage_id: int) -> BatchResult:
         every = Audits(session, study)
         batch = _as_of_today(session, study, row, every)
         watched = [Watched(p, every.watches(p), None) for p in batch.policies.values()]
-        judge = next(j for j in verdicts.all_judges(session, study.id) if j.id == row.judge_id)
+        judge = _judge_of(session, row)
         own, pooled, rates, drifts = [], [], [], []
         for key, policy in batch.policies.items():
             criterion, outputs = batch.criteria[key], reviewed(batch, key)
@@ -80,8 +82,7 @@ def batch_result(access: StudyAccess, triage_id: int) -> BatchResult:
             pooled += every.watches(policy)
             if criterion.passing:
                 rates.append(pass_rate(outputs, criterion.name, key in batch.current))
-            sample = read_judged(session, key, read_evidence(session, study, key, criterion), judge)
-            drifts.append(find_drift(sample, policy, outputs))
+            drifts.append(_drift(session, study, judge, batch, key, outputs))
         spread = batch.decisions.index[:: 1 + len(batch.decisions) // ITEMS_SURVEYED]
         texts = study_texts(session, study.id), roles_in(triages.get_outputs(session, row, spread))
         missing = missing_verdicts(batch, row.commonest_failure)
@@ -111,6 +112,35 @@ def batch_result(access: StudyAccess, triage_id: int) -> BatchResult:
         list(filter(None, warnings)),
         saving(batch, costs) if costs else None,
     )
+
+
+def latest_drift(access: StudyAccess, judge: str, criterion: str) -> Drift | None:
+    """In the newest batch that this judge decided. It shows before any audit is labelled."""
+    with access.read() as (session, study, _):
+        uses = Audits(session, study).uses
+        own = (use for use in uses if (use[2].judge, use[2].criterion) == (judge, criterion))
+        if (newest := next(own, None)) is None:
+            return None
+        row, key, _policy = newest
+        batch, version = read_batch(session, row), _judge_of(session, row)
+        outputs = reviewed(batch, key)
+        return None if outputs.empty else _drift(session, study, version, batch, key, outputs)
+
+
+def _judge_of(session: Session, row: TriageRow) -> JudgeVersion:
+    return next(j for j in verdicts.all_judges(session, row.study_id) if j.id == row.judge_id)
+
+
+def _drift(
+    session: Session,
+    study: Study,
+    judge: JudgeVersion,
+    batch: BatchEvidence,
+    key: int,
+    outputs: pd.DataFrame,
+) -> Drift | None:
+    evidence = read_evidence(session, study, key, batch.criteria[key])
+    return find_drift(read_judged(session, key, evidence, judge), batch.policies[key], outputs)
 
 
 def decisions_table(access: StudyAccess, triage_id: int, limit: int | None = None) -> Table:

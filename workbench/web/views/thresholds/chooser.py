@@ -1,8 +1,6 @@
 """Moving the thresholds, seeing what they do, and saving them."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -17,7 +15,12 @@ from workbench.presentation.tabulate import share
 from workbench.presentation.thresholds.caveats import choice_warnings, evidence_notes
 from workbench.presentation.thresholds.promise import best_promise
 from workbench.presentation.thresholds.rule import consequences
-from workbench.presentation.thresholds.saved import saved_beside_choice, saved_warning, standing
+from workbench.presentation.thresholds.saved import (
+    after_breaches,
+    saved_beside_choice,
+    saved_warning,
+    standing,
+)
 from workbench.presentation.thresholds.wording import always_reviewed, value_name
 from workbench.web import confirm, navigation, text, visit
 from workbench.web.tables import table
@@ -55,7 +58,7 @@ def show_chooser(criterion_name: str, reference: str) -> None:
     controls = {zone: ThresholdControl(analysis, zone, start, scope) for zone in analysis.sides}
     values = {zone: control.value for zone, control in controls.items()}
     choice = choose(analysis, values[Zone.ACCEPT], values.get(Zone.REJECT), in_force)
-    today = _after_breaches(choice, start)
+    today = after_breaches(choice, in_force)
     with summary:
         _show_summary(today, in_force, start, controls)
         _offer_next_steps(choice, in_force, controls, scope)
@@ -86,19 +89,6 @@ def show_chooser(criterion_name: str, reference: str) -> None:
         _offer_to_save(choice, in_force, scope)
     if not analysis.held_out:
         _show_errors(report.judged, choice)
-
-
-def _after_breaches(choice: Choice, saved: SavedPolicy | None) -> Choice:
-    """The sample goes on certifying a promise that audits have refuted, and the page must not."""
-    if saved is None:
-        return choice
-    sides: dict[str, Any] = {
-        zone.value: refuted
-        for zone in saved.policy.refuted_zones
-        if (refuted := saved.policy.side(zone)).threshold == choice.policy.side(zone).threshold
-        and refuted.max_error == choice.policy.side(zone).max_error
-    }
-    return replace(choice, policy=replace(choice.policy, **sides)) if sides else choice
 
 
 def _offer_next_steps(
@@ -206,10 +196,10 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
     evidence = [side.certificate.curve.errors.tobytes() for side in choice.analysis.sides.values()]
     seen, seen_on = st.session_state.get(drawn, (policy, evidence))
     st.session_state[drawn] = policy, evidence
-    uncertified = policy.decides and not policy.certified
+    today = after_breaches(choice, in_force)
+    uncertified = policy.decides and not today.policy.certified
     label = "Save the policy, marked not certified" if uncertified else "Save the policy"
-    claim_today = _after_breaches(choice, in_force).policy.claim
-    is_saved = in_force and not in_force.stale and in_force.policy.claim == claim_today
+    is_saved = in_force and not in_force.stale and in_force.policy.claim == today.policy.claim
     is_due = policy.decides and not is_saved
     if in_force and in_force.policy.on_trial and not in_force.stale and policy.decides:
         _offer_to_end_trial(policy)
@@ -222,8 +212,8 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
             with text.errors_shown():
                 save_policy(visit.access(), policy, seen=seen.saved_before)
                 visit.finish_with("The policy is saved.")
-    if choice.policy.decides:
-        offer_trial(choice, in_force)
+    if policy.decides and not (is_saved and today.policy.refuted_zones):
+        offer_trial(today, in_force)
 
 
 def _offer_to_end_trial(policy: Policy) -> None:
