@@ -82,6 +82,11 @@ class Remedies:
     def needs_better_judge(self) -> bool:
         return all(remedy.way is Way.LOOSEN for remedy in self.ways)
 
+    @property
+    def looks_beyond_sample(self) -> bool:
+        """Then a side's own reason, which knows only of larger samples, would contradict it."""
+        return any(each.way in (Way.COMBINE, Way.USE_FITTED, Way.CONFIRM) for each in self.ways)
+
 
 def sides_to_remedy(analysis: Analysis) -> list[Zone]:
     """Those with nothing certified, unless a draw is on its way or the sample can prove nothing."""

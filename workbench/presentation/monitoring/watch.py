@@ -39,14 +39,14 @@ def verdict_on(watched: Watched) -> str:
         )
     if not audited and any(each.held_up for each in watches):
         return f"No audit of {title(policy)} counts yet, so its error is unknown."
-    if not audited and any(each.restarts for each in watches):
+    is_afresh = policy.refuted_zones or any(each.restarts for each in watches)
+    if not audited and is_afresh:
         return (
-            f"The policy of {title(policy)} was resumed after a breach. No new audit is labelled "
+            f"The policy of {title(policy)} is deciding after a breach. No new audit is labelled "
             "yet, so its error is unknown."
         )
     if not audited:
         return f"No audit of {title(policy)} is labelled yet, so its error is unknown."
-    is_afresh = policy.refuted_zones or any(each.restarts for each in watches)
     if all(each.state is WatchState.CONFIRMED for each in watches):
         since = " again, after a breach" if is_afresh else ", with no breach"
         return f"Audits confirm that {title(policy)} keeps its promise{since}."

@@ -104,7 +104,8 @@ def plan_sentence(max_error: float, rate: float, labels: int | None) -> str:
         )
     return (
         f"Label about {about(labels):,} items for an {percent(POWER)} chance of certifying a "
-        f"limit of {limit}. If you hold out a part, that part alone needs so many."
+        f"limit of {limit} on one sample. If you hold out a part, that part alone needs so many. "
+        "With a large pool, a pilot and a confirmation draw usually take fewer."
     )
 
 

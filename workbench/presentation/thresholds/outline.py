@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.analysis.thresholds.choice import Choice
-from workbench.analysis.thresholds.remedies import Remedies, Way
+from workbench.analysis.thresholds.remedies import Remedies
 from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.policy import Zone
 from workbench.presentation.section import Block, Frontier, Paragraph, as_warnings
@@ -14,7 +14,6 @@ from workbench.presentation.thresholds.rule import consequences
 from workbench.presentation.thresholds.saved import standing
 
 _GAP = Paragraph("")
-_SHORTER = {Way.COMBINE, Way.USE_FITTED, Way.CONFIRM}
 
 
 def choice_outline(choice: Choice, remedies: Sequence[Remedies], notice: str) -> Iterator[Block]:
@@ -27,8 +26,7 @@ def choice_outline(choice: Choice, remedies: Sequence[Remedies], notice: str) ->
     if remedies:
         yield from (_GAP, *remedy_blocks(remedies))
     yield _GAP
-    # A side's own reason advises a larger sample, which would contradict a shorter way above.
-    advised = {each.zone for each in remedies if _SHORTER & {remedy.way for remedy in each.ways}}
+    advised = {each.zone for each in remedies if each.looks_beyond_sample}
     for zone in (Zone.ACCEPT, Zone.REJECT):
         side = policy.side(zone)
         threshold = "none" if side.threshold is None else side.threshold

@@ -9,6 +9,8 @@ from workbench.presentation.section import Json, Paragraph, as_json
 from workbench.presentation.thresholds.advice import about
 from workbench.presentation.thresholds.wording import exact_percent, terms_for
 
+_ROUGH = " That forecast is rough until they are combined."
+
 
 class WordedRemedy(NamedTuple):
     action: str
@@ -54,7 +56,7 @@ def worded(remedy: Remedy, found: Remedies) -> WordedRemedy:
                 "Use the fitted judge" if is_made else "Combine the judges",
                 (f"With {names}, " if is_made else f"With {names} fitted together, ")
                 + (
-                    f"{remedy.labels:,} more labels have {odds}."
+                    f"{remedy.labels:,} more labels have {odds}." + _ROUGH * (not is_made)
                     if remedy.labels
                     else f"today's labels are enough to {zone} {share}."
                 ),

@@ -59,9 +59,10 @@ def sample_form(summary: SampleSummary) -> None:
         key=visit.study_key("draw_method"),
     )
     column, equal = None, False
+    may_be_pilot = not summary.draws and makes_pilot(PILOT_SIZE, summary.pool, ())
     with st.form(visit.study_key("draw"), border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            usual = min(USUAL_SIZE // 3 if summary.draws else USUAL_SIZE, remaining)
+            usual = min(PILOT_SIZE if summary.draws or may_be_pilot else USUAL_SIZE, remaining)
             count = st.number_input(
                 "Items to add" if summary.draws else "Items",
                 min_value=1,
@@ -78,7 +79,7 @@ def sample_form(summary: SampleSummary) -> None:
                 columns = [*visit.cached(metadata_columns), "system"]
                 column = st.selectbox("Column", columns, width=200)
                 equal = st.checkbox("As many from each value", help="Otherwise, in proportion.")
-        if not summary.draws and makes_pilot(PILOT_SIZE, summary.pool, ()):
+        if may_be_pilot:
             text.aside(PILOT_ADVICE)
         label = "Top up the sample" if summary.draws else "Draw the sample"
         pressed = st.form_submit_button(label, key="draw sample", type="primary")

@@ -11,6 +11,7 @@ from workbench.domain.phrases import in_words
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import Layout, lay_out
 from workbench.formats.quoting import quote
+from workbench.formats.records.cells import is_blank
 from workbench.formats.records.hints import likely_columns, names_an_answer
 from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.mapping import Choices, Part, map_columns
@@ -150,7 +151,11 @@ def _with_hints(
         likely = named or [c for c in free if holds_labels(part.table, c, criteria)]
         if len(likely) == 1:
             hints["label"] = likely[0]
-    return replace(part, columns={**part.columns, **hints})
+    columns = {**part.columns, **hints}
+    # Our own sheet comes back with this column empty, and the form must then ask for a name.
+    if (who := columns.get("annotator")) and all(map(is_blank, part.table.values(who))):
+        del columns["annotator"]
+    return replace(part, columns=columns)
 
 
 def _title(role: str) -> str:

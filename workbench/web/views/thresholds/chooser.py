@@ -30,7 +30,7 @@ from workbench.web.views.plot import plot
 from workbench.web.views.report.cached import analysis_at, certifying_report
 from workbench.web.views.thresholds.confirmation import is_waiting, offer_draw, show_draws
 from workbench.web.views.thresholds.controls import ThresholdControl, ask_limits
-from workbench.web.views.thresholds.remedies import show_ways_forward
+from workbench.web.views.thresholds.remedies import is_advised_above, show_ways_forward
 from workbench.web.views.thresholds.trial import offer_trial
 from workbench.workflows.thresholds import choose, save_policy
 
@@ -74,7 +74,7 @@ def show_chooser(criterion_name: str, reference: str) -> None:
                     plot(chart, description, key=f"{zone}_chart")
             control.show()
             if control.value is not None or not is_waiting(analysis, zone):
-                _show_standing(zone, today.policy.side(zone), control.recommended)
+                _show_standing(analysis, zone, today.policy.side(zone), control.recommended)
     text.aside(_how_to_read(analysis))
     if any(analysis.widest(zone) != analysis.recommended(zone) for zone in analysis.sides):
         text.aside(_DRAWN_BACK)
@@ -164,13 +164,16 @@ def _how_to_read(analysis: Analysis) -> str:
     )
 
 
-def _show_standing(zone: Zone, side: Side, recommended: float | None) -> None:
+def _show_standing(analysis: Analysis, zone: Zone, side: Side, recommended: float | None) -> None:
     if side.certified:
         name = standing(side).capitalize() + ", and recommended" * (side.threshold == recommended)
         found = f"{counted(side.errors, 'error')} in {counted(side.n, 'item')}"
         text.callout(f"{name}: {found}.", "good")
     elif side.threshold is None and recommended is not None:
         text.callout(f"The {zone} side is left to people.")
+    # The reject side's ways are worked out only if asked for.
+    elif side.threshold is None and zone is Zone.ACCEPT and is_advised_above(analysis, zone):
+        text.callout("The accept side is not certified yet. The ways forward are above.", "warning")
     else:
         text.callout(f"The {zone} side is not certified. {side.reason}", "warning")
 

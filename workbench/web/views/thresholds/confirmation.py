@@ -137,7 +137,8 @@ def _show_progress(attempt: Attempt) -> None:
 
 
 def _offer_sheet(attempt: Attempt) -> None:
-    name, ids = f"draw-{attempt.number}.csv", attempt.drawn.items.index.tolist()
+    name, items = f"draw-{attempt.number}.csv", attempt.drawn.items
+    ids = items.index[~items["closed"]].tolist()
     write = partial(export_sheet, visit.access(), ids, attempt.plan.criterion, name)
     downloads.download_button("Sheet to fill in", name, write=write)
 

@@ -58,9 +58,18 @@ def show_ways_forward(analysis: Analysis, loosen: Loosen) -> None:
                 _show_remedies(analysis, Zone.REJECT, loosen)
 
 
-def _show_remedies(analysis: Analysis, zone: Zone, loosen: Loosen) -> None:
+def is_advised_above(analysis: Analysis, zone: Zone) -> bool:
+    """Whether the ways forward have more to offer than the side's own reason."""
+    return zone in sides_to_remedy(analysis) and _ways(analysis, zone).looks_beyond_sample
+
+
+def _ways(analysis: Analysis, zone: Zone) -> Remedies:
     about = analysis.criterion.name, analysis.judge.reference
-    found = visit.cached(_remedies, *about, analysis.limits, zone)
+    return visit.cached(_remedies, *about, analysis.limits, zone)
+
+
+def _show_remedies(analysis: Analysis, zone: Zone, loosen: Loosen) -> None:
+    about, found = (analysis.criterion.name, analysis.judge.reference), _ways(analysis, zone)
     text.subheading(remedies_title(found))
     if found.needs_better_judge:
         navigation.link_to("improve", "Improve the judge from its mistakes")

@@ -63,7 +63,7 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
     own = DataFile(content, outputs.name, choices)
     recorded = verdict_file(access, triager, own, upload.tables, None)
     if recorded:
-        text.prose(f"{whose} are in this file too, and will be used.")
+        text.prose("The file also holds the verdicts that the judge needs, and they will be used.")
     elif given := st.file_uploader(
         whose + (_NEEDED if triager.recorded_elsewhere else ", if you have them already"),
         key=f"{key}_verdicts",
