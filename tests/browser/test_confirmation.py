@@ -45,5 +45,6 @@ def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(sqlite_owner,
     press(page, "Save the confirmed policy")
     expect(page.locator(".wb-headline")).to_contain_text("with 95% confidence at most 1 in 10")
     press(page, "Save the policy")
-    expect(page.get_by_text("(certified by a confirmation draw)")).to_be_visible()
+    expect(page.get_by_text("This is the saved policy.")).to_be_visible()
+    expect(page.get_by_text("Certified by a confirmation draw, and")).to_be_visible()
     assert saved_policies(access)[0].policy.confirmed_zones == ["accept"]
