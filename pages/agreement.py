@@ -38,4 +38,5 @@ show_sections("agreement", JUDGE_SECTIONS, report, AGREEMENT, SLICES, ALT_TEST)
 show_ending(caveats)
 if report.bands:
     navigation.link_to("calibration", "See what its probabilities are worth")
+navigation.link_to("improve", "Improve it from its mistakes")
 navigation.link_to("thresholds", "Choose what it may decide alone")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from workbench.analysis.judge_report import JudgeReport
 from workbench.presentation.section import Paragraph
 from workbench.presentation.status import StudyStatus, StudyStep
-from workbench.presentation.thresholds.promise import best_promise
+from workbench.presentation.thresholds.promise import promise_alone
 from workbench.presentation.thresholds.saved import saved_summary
 from workbench.presentation.thresholds.section import audits_overrule
 
@@ -21,7 +21,7 @@ def home_opening(status: StudyStatus, leader: JudgeReport | None) -> Iterator[Pa
     if leader.saved and audits_overrule(leader.saved, choice):
         yield Paragraph(f"{about}: {saved_summary(leader.saved, choice.analysis)}", "lead")
         return
-    yield Paragraph(f"{about}: {best_promise(choice)}", "lead")
+    yield Paragraph(f"{about}: {promise_alone(choice)}", "lead")
     if leader.saved:
         yield Paragraph(saved_summary(leader.saved, choice.analysis), "note")
 

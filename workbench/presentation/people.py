@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.people import FEWEST_TO_TELL, STRONG_FROM, People
+from workbench.analysis.people import FEWEST_TO_TELL, POOR_BELOW, STRONG_FROM, People
 from workbench.analysis.report import CriterionReport
 from workbench.domain.phrases import counted, with_interval
 from workbench.presentation.section import Block, Heading, Json, Paragraph, Section, as_json
@@ -29,7 +29,8 @@ def people_headline(people: People) -> str:
         return f"People agree poorly: {figure}. Mend the criteria before blaming the judge."
     if overall.n < FEWEST_TO_TELL:
         return f"It is too early to say how far people agree: {figure}."
-    return f"People agree {'well' if overall.value >= STRONG_FROM else 'fairly well'}: {figure}."
+    verb = "agree" if (overall.low or 0) >= POOR_BELOW else "seem to agree"
+    return f"People {verb} {'well' if overall.value >= STRONG_FROM else 'fairly well'}: {figure}."
 
 
 def pairs_table(people: People, most: int | None = None) -> FigureTable:

@@ -24,7 +24,7 @@ from workbench.presentation.section import Block, Fact, Facts, Heading, Paragrap
 from workbench.presentation.systems.findings import result_sentence
 from workbench.presentation.tabulate import tabulate
 from workbench.presentation.thresholds.advice import obstacle_sentence
-from workbench.presentation.thresholds.promise import best_promise
+from workbench.presentation.thresholds.promise import PROVISIONAL, best_promise
 from workbench.presentation.thresholds.saved import after_breaches, lapse_warning, saved_warning
 from workbench.presentation.thresholds.wording import exact_percent, terms_for
 
@@ -173,7 +173,7 @@ def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice) -> _Advice:
 def _division(judge: str, policy: Policy) -> str:
     verbs = " and ".join(policy.deciding_zones)
     sentence = f"{judge} is certified to {verbs} where it is surest, and people review the rest."
-    return sentence + " This is provisional, as labelling is unfinished." * policy.provisional
+    return sentence + PROVISIONAL * policy.provisional
 
 
 def _quality(part: CriterionReport) -> Fact:

@@ -17,7 +17,7 @@ from workbench.domain.study import Part
 from workbench.presentation.judging import dollars
 from workbench.presentation.section import Block, Json, Paragraph, as_warnings
 from workbench.presentation.tabulate import FigureTable, Number, share, tabulate
-from workbench.presentation.thresholds.promise import best_promise
+from workbench.presentation.thresholds.promise import promise_alone
 from workbench.stats.paired import FEWEST_CHANGED, Outcome
 
 _ITEMS = {Part.WHOLE: "item", Part.OPEN: "open item", Part.HELD_OUT: "held-out item"}
@@ -31,7 +31,7 @@ def outline(found: SideBySide) -> Iterator[Block]:
     yield _table(found)
     for name, choice in zip(_names(found), found.certified, strict=True):
         if choice:
-            yield Paragraph(f"With {name}: {best_promise(choice)}")
+            yield Paragraph(f"With {name}: {promise_alone(choice)}")
     if found.part is Part.HELD_OUT:
         yield Paragraph(looks_sentence(len(found.looks)), "note")
 

@@ -12,6 +12,7 @@ from workbench.presentation.thresholds.wording import exact_percent, terms_for
 
 _LIMITS_LISTED = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 _BAR_WIDTH = 20
+PROVISIONAL = " This is provisional, as labelling is unfinished."
 
 
 def best_promise(choice: Choice) -> str:
@@ -29,6 +30,13 @@ def best_promise(choice: Choice) -> str:
         f"Nothing is certified at a limit of {exact_percent(choice.policy.side(zone).max_error)}. "
         f"The best that can be promised today is to {zone} {percent(promise.share)} of "
         f"{terms.unit}s, with at most {exact_percent(promise.max_error)} of them {terms.wrong}."
+    )
+
+
+def promise_alone(choice: Choice) -> str:
+    """For where the choice's warnings are not shown."""
+    return best_promise(choice) + PROVISIONAL * (
+        choice.policy.decides and choice.policy.provisional
     )
 
 
