@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urljoin
 from uuid import uuid4
@@ -34,6 +35,7 @@ _EMPTY_ONCE = """if (window === top && location.protocol === "http:")
             storage.clear();
             storage.loan = "LOAN";
         }"""
+_BUNCHED_DELTAS = Path(__file__).with_name("bunched_deltas.js")
 _VIEWPORT = {"width": 1366, "height": 900}
 # The shell opens a page in half the time, as it builds no window around it.
 _PROGRAMS = ("chromium-headless-shell", "chromium")
@@ -93,6 +95,7 @@ class Tabs:
         with ExitStack() as loan:
             emptying = _EMPTY_ONCE.replace("LOAN", uuid4().hex)
             loan.enter_context(page.context.add_init_script(emptying))
+            loan.enter_context(page.context.add_init_script(path=_BUNCHED_DELTAS))
 
             def watched(part, name):
                 return loan.enter_context(patch.object(part, name, wraps=getattr(part, name)))
