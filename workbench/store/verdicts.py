@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Row, Select, exists, func
+from sqlalchemy import Row, Select, bindparam, exists, func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
@@ -32,13 +32,17 @@ _IN_FRAME = select_columns(
     *VERDICT.c["item_id", "order", "repeat", "status", "label", "model", *_NUMBERS]
 )
 _BY_JUDGE = exists().where(VERDICT.c.judge_id == STORED_JUDGE.c.id)
+_ALL_JUDGES = (
+    select(JudgeRow, VersionRow, _BY_JUDGE.where(_USABLE))
+    .join(VersionRow)
+    .where(JudgeRow.study_id == bindparam("study"), stands(STORED_JUDGE))
+    .order_by(col(JudgeRow.id))
+)
 
 
 def all_judges(session: Session, study_id: int) -> list[JudgeVersion]:
     """Every version of every judge, oldest first. One that was gone back to counts as made then."""
-    query = select(JudgeRow, VersionRow, _BY_JUDGE.where(_USABLE)).join(VersionRow)
-    query = query.where(JudgeRow.study_id == study_id, stands(STORED_JUDGE))
-    rows = session.exec(query.order_by(col(JudgeRow.id))).all()
+    rows = session.exec(_ALL_JUDGES, params={"study": study_id}).all()
     covers = covered_by_judge(session, study_id)
     # Where imported versions are themselves called 1 or 2, a number must mean that name alone.
     self_numbered = {r.name for r, *_ in rows if r.definition is None and r.version.isdecimal()}
