@@ -26,6 +26,7 @@ TICK_SECONDS = 0.2
 CANCEL_GRACE_SECONDS = 3.0
 _MAX_UNSAVED_FREE_CASES = 2_000
 _POLL_SECONDS = 0.005
+_LONGEST_STAGGER_SECONDS = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,12 +139,19 @@ class _Workers:
     async def _work_through(self) -> None:
         # Calls go singly until one is answered, so that a bad key costs one call and not a wave.
         await self._work(lambda: self._is_answering() or self._failures_in_a_row > 1)
-        workers = [asyncio.create_task(self._work()) for _ in range(self.meter.limits.concurrency)]
+        count = self.meter.limits.concurrency
+        gap = min((self.meter.usage.latency or 0) / count, _LONGEST_STAGGER_SECONDS)
+        workers = [asyncio.create_task(self._work_after(place * gap)) for place in range(count)]
         try:
             await asyncio.gather(*workers)
         except asyncio.CancelledError:
             await asyncio.wait(workers)
             raise
+
+    async def _work_after(self, seconds: float) -> None:
+        """Calls that start together go on in lockstep, each waiting for the CPU time of all."""
+        await asyncio.sleep(seconds)
+        await self._work()
 
     def _is_answering(self) -> bool:
         return self.meter.usage.replies > 0 and not self.meter.cut_offs_in_a_row

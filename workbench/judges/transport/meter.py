@@ -11,7 +11,6 @@ from workbench.judges.failures import RunStoppedError
 
 MAX_CUT_OFFS_AT_FIRST = 5
 MAX_FAILURES_IN_A_ROW = 20
-_LONGEST_STAGGER_SECONDS = 0.004
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +40,6 @@ class Meter:
         self._admitted = 0
         self._settled = 0
         self._next_call_at = 0.0
-        self._next_start_at = 0.0
 
     def stop(self, reason: str = "") -> None:
         if not self.stopped.is_set():
@@ -79,25 +77,11 @@ class Meter:
         self._next_call_at = max(self._next_call_at, time.monotonic() + seconds)
 
     async def take_turn(self) -> None:
-        await self._stagger()
         while (wait := self._next_call_at - time.monotonic()) > 0:
             await self.sleep(wait)
         if self.limits.requests_per_minute:
             self.hold_back(60 / self.limits.requests_per_minute)
         self.usage = replace(self.usage, calls=self.usage.calls + 1)
-
-    async def _stagger(self) -> None:
-        """Keep calls a little apart, by less than they would be if evenly spread.
-
-        The event loop works through calls that start together in lockstep, so each waits for the
-        CPU time of them all, and their replies come back together to do the same again.
-        """
-        even_gap = (self.usage.latency or 0) / self.limits.concurrency
-        now = time.monotonic()
-        start = max(now, self._next_start_at)
-        self._next_start_at = start + min(0.6 * even_gap, _LONGEST_STAGGER_SECONDS)
-        if start > now:
-            await asyncio.sleep(start - now)
 
     async def sleep(self, seconds: float) -> None:
         """Wait, unless the run stops first."""
