@@ -3,8 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cards import READING_MS, current_labels, expect_saved, shown_output
+from tests.support.cards import (
+    LONGEST_PAUSE_MS,
+    READING_MS,
+    current_labels,
+    expect_saved,
+    shown_output,
+)
 from tests.support.studies import add_labels, make_study, numbered_items
+from tests.support.waiting import wait_until
 from workbench.domain.label import Label
 from workbench.workflows import invites
 
@@ -29,6 +36,7 @@ def answer_held_up(page):
     page.wait_for_timeout(READING_MS)
     page.keyboard.press("1")
     expect(page.locator(".status")).to_have_text("Saving…")
+    wait_until(lambda: page.wait_for_timeout(10) or held)
     return held[0]
 
 
@@ -49,7 +57,7 @@ def test_it_takes_no_answer_until_the_last_is_saved_and_gives_way_if_it_was_take
     expect(page.locator(".status")).to_contain_text("Saved your answer (Yes)")
     assert (id_shown(page), current_labels(study)) == (second, {(first, "first"): "yes"})
 
-    page.wait_for_timeout(2 * READING_MS)
+    page.wait_for_timeout(LONGEST_PAUSE_MS)
     request = answer_held_up(page)
     taken = id_shown(page)
     add_labels(study, [Label(taken, "grounded", name, "no") for name in ("second", "third")])

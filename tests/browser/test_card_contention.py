@@ -23,7 +23,7 @@ def test_keys_every_200_ms_over_500_ms_of_delay_land_where_they_were_meant(
     # The fourth key of the first item is for a question that is not yet on screen.
     for keys in ("1112", "253", "222"):
         item = page.locator(".outputs").element_handle()
-        page.wait_for_timeout(cards.READING_MS)
+        page.wait_for_timeout(cards.LONGEST_PAUSE_MS)
         for key in keys:
             page.keyboard.press(key)
             page.wait_for_timeout(200)

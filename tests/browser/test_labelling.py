@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.cards import (
+    LONGEST_PAUSE_MS,
     READING_MS,
     answer,
     current_labels,
@@ -14,9 +15,6 @@ from tests.support.cards import (
 from tests.support.studies import BETTER, GROUNDED, HELPFUL, TONE, make_study, numbered_items
 from workbench.domain.item import Item
 from workbench.workflows import invites
-
-# After a key that it ignored, the card waits for a pause in the typing.
-LONGEST_PAUSE_MS = 1200
 
 
 @pytest.fixture

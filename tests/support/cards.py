@@ -13,6 +13,8 @@ from workbench.workflows.labelling.submissions import Submission
 
 # A little more than the card's guard against double presses.
 READING_MS = 350
+# After a key that it ignored, the card waits for a pause in the typing: longer, the slower that is.
+LONGEST_PAUSE_MS = 1200
 _last_sent = {}
 
 
