@@ -111,3 +111,7 @@ def test_a_file_of_verdicts_is_mapped_as_the_studys_last_one(cli, sqlite_owner, 
     said.write_text("Chamado,judge,Chance\nn1,jev,0.01\n")
     cli(*TRIAGE, "--verdicts", said)
     assert decided(tmp_path) == {"n1": "reject"}
+
+    said.write_text("Chamado,item_id,judge,Chance,probability\nn1,n1,jev,0.01,0.99\n")
+    cli(*TRIAGE, "--verdicts", said)
+    assert decided(tmp_path) == {"n1": "accept"}

@@ -25,7 +25,7 @@ from workbench.presentation.summary import summary
 from workbench.presentation.thresholds.section import standing_rule
 from workbench.workflows.importing.undoing import plan_undo, undo_import
 from workbench.workflows.labelling import blind
-from workbench.workflows.monitoring.acting import clear_breach
+from workbench.workflows.monitoring.acting import clear_breach, put_on_trial
 from workbench.workflows.monitoring.alerts import record_breaches
 from workbench.workflows.monitoring.overview import load_trends
 from workbench.workflows.monitoring.webhook import Webhook, WebhookError
@@ -119,6 +119,7 @@ def test_after_resuming_the_rule_decides_and_must_earn_its_certificate_again(stu
 
 def test_a_nudged_threshold_inherits_the_breach_until_its_own_audits_confirm_it(study):
     _, imported = breaching_batch(study)
+    record_breaches(study)
     save_thresholds(study, accept=0.91)
     nudged = watched(study)
     assert (nudged.breached, nudged.policy.refuted_zones) == ([], ["accept"])
@@ -131,6 +132,27 @@ def test_a_nudged_threshold_inherits_the_breach_until_its_own_audits_confirm_it(
     save_thresholds(study, accept=0.92)
     assert not watched(study).policy.certified
     undo_import(study, plan_undo(study, imported.id))
+    assert watched(study).policy.certified
+
+
+def test_audits_from_before_a_breach_do_not_certify_the_threshold_gone_back_to(study):
+    review_elsewhere(study, triaged(study, outputs(50, 0, 0), audit_share=1))
+    save_thresholds(study, accept=0.91)
+    breaching_batch(study)
+    record_breaches(study)
+    with pytest.raises(WorkbenchError, match="stands breached"):
+        put_on_trial(study, watched(study).policy)
+    save_thresholds(study)
+    assert (accept_watch(study).error.n, watched(study).policy.certified) == (0, False)
+    review_elsewhere(study, triaged(study, outputs(51, 0, 0), audit_share=1))
+    assert watched(study).policy.certified
+
+
+def test_a_breach_of_an_uncertified_threshold_leaves_a_sound_certificate(study):
+    assert not save_thresholds(study, accept=0.01, reject=None).certified
+    breaching_batch(study)
+    record_breaches(study)
+    save_thresholds(study)
     assert watched(study).policy.certified
 
 

@@ -141,17 +141,19 @@ class _Workers:
         await self._work(lambda: self._is_answering() or self._failures_in_a_row > 1)
         count = self.meter.limits.concurrency
         gap = min((self.meter.usage.latency or 0) / count, _LONGEST_STAGGER_SECONDS)
-        workers = [asyncio.create_task(self._work_after(place * gap)) for place in range(count)]
+        workers = []
         try:
+            for _ in range(count):
+                workers.append(asyncio.create_task(self._work()))
+                # Calls that start together go on in lockstep, each waiting for the CPU time of all.
+                await asyncio.wait(workers[-1:], timeout=gap)
             await asyncio.gather(*workers)
         except asyncio.CancelledError:
+            for worker in workers:
+                if not worker.cancelling():
+                    worker.cancel()
             await asyncio.wait(workers)
             raise
-
-    async def _work_after(self, seconds: float) -> None:
-        """Calls that start together go on in lockstep, each waiting for the CPU time of all."""
-        await asyncio.sleep(seconds)
-        await self._work()
 
     def _is_answering(self) -> bool:
         return self.meter.usage.replies > 0 and not self.meter.cut_offs_in_a_row

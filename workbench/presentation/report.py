@@ -38,7 +38,7 @@ from workbench.presentation.thresholds.caveats import choice_warnings
 from workbench.presentation.thresholds.promise import has_frontier
 from workbench.presentation.thresholds.remedies import remedies_json, remedy_blocks
 from workbench.presentation.thresholds.rule import consequences
-from workbench.presentation.thresholds.saved import saved_warning
+from workbench.presentation.thresholds.saved import after_breaches, saved_warning
 from workbench.presentation.thresholds.section import (
     THRESHOLDS,
     advice_paragraphs,
@@ -138,10 +138,10 @@ def _decision(part: CriterionReport) -> Iterator[Block]:
     yield Paragraph(f"With {part.leader}: {standing_rule(first)}", "lead")
     yield Paragraph(agreement_headline(first))
     yield from _which_part(part)
-    if choice := first.recommended:
+    if choice := first.recommended and after_breaches(first.recommended, first.saved):
         if choice.policy.decides:
             yield Paragraph(consequences(choice))
-        if has_frontier(choice.analysis):
+        if has_frontier(choice.analysis) and not choice.policy.refuted_zones:
             yield Frontier(choice.analysis)
         yield from (
             remedy_blocks(part.remedies) if part.remedies else advice_paragraphs(choice.analysis)

@@ -48,6 +48,7 @@ class Watch:
     record: BreachRecord | None
     """The last breach that was stored for it."""
     restarts: Sequence[BreachRecord]
+    last_drawn_at: datetime | None
 
     @property
     def state(self) -> WatchState:
@@ -116,6 +117,7 @@ def watch_side(
         held_up_by=int(later["batch"].iloc[0]) if len(later) else None,
         record=record,
         restarts=restarts,
+        last_drawn_at=audits["decided_at"].max() if len(audits) else None,
     )
 
 

@@ -44,9 +44,10 @@ def consequences(choice: Choice) -> str:
         return f"That is 1,000 reviews for each 1,000 {terms.unit}s."
     reviews = with_interval(choice.zones[Zone.REVIEW].share, lambda share: f"{share * 1000:,.0f}")
     sentences = [f"People would review {reviews} of each 1,000 {terms.unit}s."]
-    # The figure is the sample's, and would contradict the far larger draw.
-    is_drawn = Zone.ACCEPT in choice.policy.confirmed_zones
-    if choice.bad_accepted.n and choice.policy.accept.threshold is not None and not is_drawn:
+    # The figure is the sample's, and would contradict a draw or a breach.
+    policy = choice.policy
+    by_sample = set(policy.deciding_zones) - {*policy.confirmed_zones, *policy.refuted_zones}
+    if choice.bad_accepted.n and Zone.ACCEPT in by_sample:
         through = with_interval(choice.bad_accepted, percent)
         sentences.append(f"Of all {terms.wrong} {terms.unit}s, {through} would get through.")
     # A threshold far from 0.5 can be right: the labels set it, and not the judge's scale.

@@ -25,6 +25,12 @@ def put_on_trial(access: StudyAccess, policy: Policy, *, seen: int | None = None
         raise WorkbenchError("These thresholds are certified, so they need no trial. Save them.")
     if policy.overlap:
         raise WorkbenchError("The thresholds of a trial must not overlap. Move one of them.")
+    with access.read() as (session, study, _):
+        if any(each.breach for each in Audits(session, study).watches(policy)):
+            raise WorkbenchError(
+                "One of these thresholds stands breached. Put it on trial from the Monitor page, "
+                "or with `workbench monitor --trial`, which watches it afresh."
+            )
     return save_policy(access, _on_trial(policy), seen=seen)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 
 import pandas as pd
@@ -30,7 +31,7 @@ class Audits:
 
     def __init__(self, session: Session, study: Study) -> None:
         self._session, self._study = session, study
-        self._watches: dict[str, Watch] = {}
+        self._watches: dict[tuple[str, datetime | None], Watch] = {}
 
     @cached_property
     def uses(self) -> list[Use]:
@@ -44,18 +45,43 @@ class Audits:
         return origin_on(policy.criterion) if origin_on else policy.version
 
     def watches(self, policy: Policy) -> list[Watch]:
-        return [self._watch(policy, zone) for zone in policy.deciding_zones]
+        """Audits that are older than a breach at another threshold prove nothing any more."""
+        elsewhere, found = self._refuted_elsewhere(policy), []
+        for zone in policy.deciding_zones:
+            own = self._watch(policy, zone)
+            is_outdated = zone in elsewhere and not own.breach
+            since = elsewhere[zone].last_drawn_at if is_outdated else None
+            found.append(self._watch(policy, zone, since))
+        return found
 
     def refutations(self, policy: Policy) -> dict[Zone, Breach]:
-        """Each side's last breach at any thresholds of this judge, and its own before those.
-
-        The sample vouched for every threshold at once, so moving one does not mend its word.
-        """
-        about = self._about(policy)
-        earlier = dict.fromkeys(used for _, _, used in reversed(self.uses))
-        alike = [*(used for used in earlier if self._about(used) == about), policy]
-        watches = (watch for used in alike for watch in self.watches(used))
+        """Each side's own breach, or else the last at another of this judge's thresholds."""
+        watches = *self._refuted_elsewhere(policy).values(), *self.watches(policy)
         return {watch.zone: breach for watch in watches if (breach := watch.refutation)}
+
+    def _refuted_elsewhere(self, policy: Policy) -> dict[Zone, Watch]:
+        """Labels vouch for all their thresholds at once, so a breach of one tells against all."""
+        own, about = (
+            {self._key(policy, zone) for zone in policy.deciding_zones},
+            self._about(policy),
+        )
+        return {
+            watch.zone: watch
+            for used, watch in self._refuted
+            if self._about(used) == about and watch.key not in own
+        }
+
+    @cached_property
+    def _refuted(self) -> list[tuple[Policy, Watch]]:
+        """The certified promises that audits broke and have not confirmed since, oldest first."""
+        recorded = {each.side for each in self._stored}
+        watches = (
+            (used, self._watch(used, zone))
+            for used in dict.fromkeys(used for _, _, used in reversed(self.uses) if recorded)
+            for zone in used.deciding_zones
+            if used.side(zone).certified and self._key(used, zone) in recorded
+        )
+        return [(used, watch) for used, watch in watches if watch.refutation]
 
     def hold(self, policies: Collection[Policy]) -> Hold | None:
         """Why these policies may decide nothing for now. It reads no label, so it is quick."""
@@ -81,9 +107,9 @@ class Audits:
             frames.append(reviewed(batch, key))
         return pd.concat([each for each in frames if len(each)] or [NO_OUTPUTS])
 
-    def _watch(self, policy: Policy, zone: Zone) -> Watch:
+    def _watch(self, policy: Policy, zone: Zone, since: datetime | None = None) -> Watch:
         key = self._key(policy, zone)
-        if key not in self._watches:
+        if (key, since) not in self._watches:
             uses = [
                 (row, criterion_id, used)
                 for row, criterion_id, used in self.uses
@@ -97,8 +123,9 @@ class Audits:
                 *(u[0].id for u in uses if u[0].is_queued),
             }
             audits = audits[audits["batch"].isin(begun)]
-            self._watches[key] = watch_side(policy, zone, key, audits, self._stored)
-        return self._watches[key]
+            audits = audits[audits["decided_at"] > since] if since and len(audits) else audits
+            self._watches[key, since] = watch_side(policy, zone, key, audits, self._stored)
+        return self._watches[key, since]
 
     def _about(self, policy: Policy) -> tuple[str, ...]:
         return policy.criterion, policy.criterion_fingerprint, policy.judge, self.origin(policy)

@@ -1,7 +1,6 @@
 """Finding a judge's verdicts on new outputs: in a file of their own, or beside the outputs."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,21 +29,28 @@ def verdict_file(
     tables: Sequence[Table],
     given: tuple[Path | bytes, str] | None,
 ) -> DataFile | None:
-    """The `given` file, mapped as the study's last one like it. `tables` are the outputs'.
+    """The `given` file or else the outputs' own, if that names each judge that cannot be run here.
 
-    Without one, the outputs' own file will do if it names each judge that cannot be run here.
+    `tables` are the outputs'. A remembered mapping serves only a file that is unreadable without.
     """
-    rubric = list(triager.rubric.values())
-    if given and given[0] != outputs.source:
-        recalled = recall_mapping(access, read_tables(*given), RowKind.VERDICTS, rubric)
-        return DataFile(*given, recalled.choices)
-    if not (given or triager.recorded_elsewhere):
+    rubric, needed = list(triager.rubric.values()), triager.recorded_elsewhere
+    if not (given or needed):
         return None
-    choices = recall_mapping(access, tables, None, rubric, outputs.choices).choices
-    named = set()
-    with suppress(WorkbenchError):
-        parts = lay_out(tables, RowKind.VERDICTS, rubric, choices).parts
-        named = {part.constants.get("judge") for part in parts if part.is_wide}
-    # A bare column of scores may be anyone's, so it is used only when asked for.
-    has_them = given or named >= triager.recorded_elsewhere
-    return outputs._replace(choices=choices) if has_them else None
+    file, holds = outputs, None
+    if given and given[0] != outputs.source:
+        file, tables, holds = DataFile(*given, Choices()), read_tables(*given), RowKind.VERDICTS
+
+    def suits(choices: Choices) -> bool:
+        try:
+            parts = lay_out(tables, RowKind.VERDICTS, rubric, choices).parts
+        except WorkbenchError:
+            return False
+        if given:
+            return all(part.has_essence and part.has("item_id") for part in parts)
+        # A bare column of scores may be anyone's, so it is used only when asked for.
+        return needed <= {part.constants.get("judge") for part in parts if part.is_wide}
+
+    if suits(file.choices):
+        return file
+    recalled = recall_mapping(access, tables, holds, rubric, file.choices).choices
+    return file._replace(choices=recalled) if suits(recalled) else given and file

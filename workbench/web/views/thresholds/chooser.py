@@ -98,7 +98,7 @@ def _offer_next_steps(
     if choice.policy.decides:
         _offer_to_save(choice, in_force, scope)
     show_draws(choice.analysis)
-    if not choice.policy.audited_zones:
+    if not (choice.policy.audited_zones or after_breaches(choice, in_force).policy.refuted_zones):
         show_ways_forward(choice.analysis, lambda zone, limit: controls[zone].loosen(limit))
     if not choice.policy.decides:
         offer_trial(choice, in_force)

@@ -62,12 +62,11 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
     whose = "Its inputs' verdicts on them" if judge.is_fitted else "Its verdicts on them"
     own = DataFile(content, outputs.name, choices)
     recorded = verdict_file(access, triager, own, upload.tables, None)
+    when = _NEEDED if triager.recorded_elsewhere else ", if you have them already"
     if recorded:
-        text.prose("The file also holds the verdicts that the judge needs, and they will be used.")
-    elif given := st.file_uploader(
-        whose + (_NEEDED if triager.recorded_elsewhere else ", if you have them already"),
-        key=f"{key}_verdicts",
-    ):
+        text.prose("The file also holds the verdicts that the judge needs.")
+        when = ", to use in place of those"
+    if given := st.file_uploader(whose + when, key=f"{key}_verdicts"):
         recorded = verdict_file(access, triager, own, upload.tables, (given.getvalue(), given.name))
     audit_percent = st.number_input(
         "Automated decisions to audit (%)",
