@@ -1,22 +1,28 @@
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.support.browser import fill, go_to, press, settled
 from tests.support.studies import GROUNDED, add_labels, make_study
+from tests.support.uploads import confirm_import, pick_file
 from workbench.analysis.thresholds.confirmation import attempts_on
 from workbench.domain.item import Item
 from workbench.domain.label import Label
+from workbench.domain.policy import Limits
 from workbench.domain.run import Coverage
 from workbench.domain.sample import SampleDesign
 from workbench.judges.kinds import parse_judge
+from workbench.presentation.thresholds.caveats import choice_warnings
 from workbench.workflows.evidence import load_judged
 from workbench.workflows.judging.run import run_judge
 from workbench.workflows.sampling import draw_sample
-from workbench.workflows.thresholds import saved_policies
+from workbench.workflows.thresholds import choose, load_analysis, saved_policies
 
 WORDS = [f"w{n}" for n in range(20)]
 
 
-def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(sqlite_owner, server, visit):
+def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(
+    sqlite_owner, server, visit, tmp_path
+):
     def label(ids):
         said = [Label(i, "grounded", "ana", "yes" if int(i) % 20 > 9 else "no") for i in ids]
         add_labels(access, said)
@@ -40,7 +46,21 @@ def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(sqlite_owner,
     expect(page.locator(".wb-headline")).to_contain_text("0 of 80 outputs labelled")
 
     [attempt] = attempts_on(load_judged(access, None, "overlap"))
-    label(attempt.drawn.items["external_id"])
+    label(attempt.drawn.items["external_id"][:5])
+    page.reload()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Sheet to fill in").click()
+    sheet = pd.read_csv(download.value.path())
+    sheet["label"] = (sheet["item_id"] % 20 > 9).map({True: "Sim", False: "Não"})
+    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    go_to(page, "Data")
+    pick_file(page, tmp_path / "sheet.csv")
+    expect(page.get_by_role("button", name="Import ")).to_be_disabled()
+    fill(page, "Name of the annotator", "ana")
+    assert confirm_import(page).startswith("Imported 75 labels.")
+    stricter = choose(load_analysis(access, None, "overlap", Limits(0.01)), None, None)
+    assert "cannot prove a stricter one" in choice_warnings(stricter)[-1]
+
     go_to(page, "Home")
     press(page, "Save the confirmed policy")
     expect(page.locator(".wb-headline")).to_contain_text("with 95% confidence at most 1 in 10")

@@ -133,10 +133,20 @@ def draw_notes(analysis: Analysis) -> Iterator[str]:
             )
 
 
+def _made_for_a_looser_limit(analysis: Analysis, zone: Zone) -> list[str]:
+    return [
+        f"Confirmation draw {each.number} proves a limit of {exact_percent(each.plan.max_error)}, "
+        "which was fixed before it was drawn. It cannot prove a stricter one that is chosen later."
+        for each in analysis.attempts[zone]
+        if each.stands and each.confirmed and each.plan.max_error > analysis.limits.on(zone)
+    ][-1:]
+
+
 def draw_warnings(analysis: Analysis) -> Iterator[str]:
-    """Tries that the confidence of a certified side does not allow for."""
+    """Tries that the confidence of a certified side does not allow for, and draws left unused."""
     for zone in analysis.sides:
         if zone in analysis.uncertified:
+            yield from _made_for_a_looser_limit(analysis, zone)
             continue
         own = [each for each in attempts_on(analysis.judged, zone) if each.labelled]
         others = [a for a in other_attempts(analysis.judged) if a.plan.zone is zone and a.labelled]

@@ -26,7 +26,7 @@ def _calls(saving: Saving) -> str:
 
 def _cost(saving: Saving) -> str:
     if saving.cost is None or saving.full_cost is None:
-        return "The cost for 1,000 outputs is unknown: an input has no recorded price."
+        return "The cost for 1,000 outputs is unknown: one of its judges has no recorded price."
     if not saving.full_cost:
         return "Its inputs cost nothing to ask."
     full = f", against {dollars(saving.full_cost)} for asking every input"

@@ -61,10 +61,8 @@ class Audits:
 
     def _refuted_elsewhere(self, policy: Policy) -> dict[Zone, Watch]:
         """Labels vouch for all their thresholds at once, so a breach of one tells against all."""
-        own, about = (
-            {self._key(policy, zone) for zone in policy.deciding_zones},
-            self._about(policy),
-        )
+        own = {self._key(policy, zone) for zone in policy.deciding_zones}
+        about = self._about(policy)
         return {
             watch.zone: watch
             for used, watch in self._refuted

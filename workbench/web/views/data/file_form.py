@@ -122,9 +122,12 @@ def file_form(upload: Upload, criteria: Sequence[Criterion], *, has_items: bool)
     )
     choices = replace(choices, sheet=sheet, split=split, keeps_places=upload.keeps_places)
     layout = lay_out(upload.tables, holds, criteria, choices)
-    show_metadata(layout)
     with preview:
         _preview(layout)
+    if holds is None and _lacks_annotator(choices):
+        text.callout("Type the name of the annotator who gave these labels, and press Enter.")
+        return Confirmed(key, layout, None)
+    show_metadata(layout)
     if layout.study:
         text.prose("It has its own criteria and settings, which a new study takes over.")
     elif any(part.holds is not RowKind.ITEMS for part in layout.parts):
@@ -142,6 +145,12 @@ def file_form(upload: Upload, criteria: Sequence[Criterion], *, has_items: bool)
         return Incoming(upload.name, upload.tables, final, said)
 
     return Confirmed(key, layout, None if versions is None else incoming)
+
+
+def _lacks_annotator(choices: Choices) -> bool:
+    """Beside items, labels that are nobody's would be kept as metadata."""
+    said = {role for role, value in {**choices.columns, **choices.constants}.items() if value}
+    return "label" in said and "annotator" in choices.columns and not said & {"annotator", "final"}
 
 
 def confirm_items(upload: Upload) -> tuple[Choices, Layout]:

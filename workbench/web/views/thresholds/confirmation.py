@@ -134,6 +134,8 @@ def _show_progress(attempt: Attempt) -> None:
                 navigation.link_to("team", "Invite annotators")
                 _offer_sheet(attempt)
             _offer_to_abandon(attempt)
+        if attempt.state is not DrawState.DISPUTED:
+            text.aside("To label elsewhere, fill in the sheet's labels and upload it on Data.")
 
 
 def _offer_sheet(attempt: Attempt) -> None:
