@@ -40,10 +40,12 @@ _VIEWPORT = {"width": 1366, "height": 900}
 # The shell opens a page in half the time, as it builds no window around it.
 _PROGRAMS = ("chromium-headless-shell", "chromium")
 # With no GPU, a spinner takes the core from the run that it is waiting for.
+# A script unfolds each expander, and would move a button between the press and the release.
 _NO_MOTION = """{
     const still = new CSSStyleSheet();
     still.replaceSync(`*, ::before, ::after {
-        animation-duration: 0s !important; transition-duration: 0s !important }`);
+        animation-duration: 0s !important; transition-duration: 0s !important }
+        details { height: auto !important; overflow: visible !important }`);
     document.adoptedStyleSheets.push(still);
 }"""
 _TWO_FRAMES = """new Promise(done =>
