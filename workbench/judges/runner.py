@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -141,12 +142,13 @@ class _Workers:
         await self._work(lambda: self._is_answering() or self._failures_in_a_row > 1)
         count = self.meter.limits.concurrency
         gap = min((self.meter.usage.latency or 0) / count, _LONGEST_STAGGER_SECONDS)
-        workers = []
+        workers, due = [], time.monotonic()
         try:
             for _ in range(count):
                 workers.append(asyncio.create_task(self._work()))
                 # Calls that start together go on in lockstep, each waiting for the CPU time of all.
-                await asyncio.wait(workers[-1:], timeout=gap)
+                due += gap
+                await asyncio.wait(workers[-1:], timeout=due - time.monotonic())
             await asyncio.gather(*workers)
         except asyncio.CancelledError:
             for worker in workers:
