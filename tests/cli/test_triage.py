@@ -93,6 +93,8 @@ def test_scores_beside_the_outputs_are_used_when_their_column_names_the_judge(
     cli(*TRIAGE, "--verdicts", "new.csv")
     assert len(batches.list_batches(study)) == 1
 
+    write("Nota do juiz JEV")
+    assert 'no verdicts by "jev", only by JEV' in cli(*TRIAGE, expect=2).stderr
     for heading in ("Nota do juiz outro", "probability"):
         write(heading)
         assert "cannot be run from here" in cli(*TRIAGE, expect=2).stderr

@@ -48,7 +48,8 @@ def verdict_file(
         if given:
             return all(part.has_essence and part.has("item_id") for part in parts)
         # A bare column of scores may be anyone's, so it is used only when asked for.
-        return needed <= {part.constants.get("judge") for part in parts if part.is_wide}
+        named = {part.constants.get("judge", "").casefold() for part in parts if part.is_wide}
+        return named.issuperset(map(str.casefold, needed))
 
     if suits(file.choices):
         return file
