@@ -25,7 +25,7 @@ from workbench.presentation.summary import summary
 from workbench.presentation.thresholds.section import standing_rule
 from workbench.workflows.importing.undoing import plan_undo, undo_import
 from workbench.workflows.labelling import blind
-from workbench.workflows.monitoring.acting import clear_breach, put_on_trial
+from workbench.workflows.monitoring.acting import clear_breach, put_in_force, put_on_trial
 from workbench.workflows.monitoring.alerts import record_breaches
 from workbench.workflows.monitoring.overview import load_trends
 from workbench.workflows.monitoring.webhook import Webhook, WebhookError
@@ -140,12 +140,25 @@ def test_audits_from_before_a_breach_do_not_certify_the_threshold_gone_back_to(s
     save_thresholds(study, accept=0.91)
     breaching_batch(study)
     record_breaches(study)
-    with pytest.raises(WorkbenchError, match="stands breached"):
-        put_on_trial(study, watched(study).policy)
     save_thresholds(study)
     assert (accept_watch(study).error.n, watched(study).policy.certified) == (0, False)
     review_elsewhere(study, triaged(study, outputs(51, 0, 0), audit_share=1))
     assert watched(study).policy.certified
+
+
+@pytest.mark.parametrize("accept", [0.9, 0.91])
+def test_after_a_nudge_either_threshold_can_be_proved_on_trial(study, accept):
+    breaching_batch(study)
+    record_breaches(study)
+    save_thresholds(study, accept=0.91, reject=None)
+    nudged = watched(study).policy
+    put_on_trial(study, replace(nudged, accept=replace(nudged.accept, threshold=accept)))
+    review_elsewhere(study, triaged(study, outputs(50, 0, 0)))
+    put_in_force(study, watched(study).policy)
+    assert watched(study).policy.certified
+    advice = list(summary(load_report(study)))[2].text
+    assert advice.startswith("Keep the saved policy")
+    assert ("follows a breach" in advice) == (accept == 0.91)
 
 
 def test_a_breach_of_an_uncertified_threshold_leaves_a_sound_certificate(study):

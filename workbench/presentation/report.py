@@ -139,7 +139,7 @@ def _decision(part: CriterionReport) -> Iterator[Block]:
     yield Paragraph(agreement_headline(first))
     yield from _which_part(part)
     if choice := first.recommended and after_breaches(first.recommended, first.saved):
-        if choice.policy.decides:
+        if choice.policy.decides and not choice.policy.refuted_zones:
             yield Paragraph(consequences(choice))
         if has_frontier(choice.analysis) and not choice.policy.refuted_zones:
             yield Frontier(choice.analysis)

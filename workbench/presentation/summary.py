@@ -167,7 +167,8 @@ def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice) -> _Advice:
     if doubt or not saved.policy.certified:
         reason = doubt or f"The one for {judge} is not certified."
         return _Advice("Do not rely on the saved policy", reason, in_force)
-    return _Advice("Keep the saved policy", _division(judge, saved.policy), in_force)
+    follows = " It follows a breach at an earlier threshold." * bool(saved.refutations)
+    return _Advice("Keep the saved policy", _division(judge, saved.policy) + follows, in_force)
 
 
 def _division(judge: str, policy: Policy) -> str:

@@ -1,10 +1,11 @@
 """What a lead does with a policy at work: try it, put it in force, or go on after a breach."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from workbench.analysis.monitoring.trend import Watched
-from workbench.analysis.monitoring.watch import certified_by_audits
+from workbench.analysis.monitoring.watch import Watch, certified_by_audits
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.policy import Policy
 from workbench.store import breaches
@@ -25,13 +26,10 @@ def put_on_trial(access: StudyAccess, policy: Policy, *, seen: int | None = None
         raise WorkbenchError("These thresholds are certified, so they need no trial. Save them.")
     if policy.overlap:
         raise WorkbenchError("The thresholds of a trial must not overlap. Move one of them.")
-    with access.read() as (session, study, _):
-        if any(each.breach for each in Audits(session, study).watches(policy)):
-            raise WorkbenchError(
-                "One of these thresholds stands breached. Put it on trial from the Monitor page, "
-                "or with `workbench monitor --trial`, which watches it afresh."
-            )
-    return save_policy(access, _on_trial(policy), seen=seen)
+    saved = save_policy(access, _on_trial(policy), seen=seen)
+    with access.write() as transaction:
+        _watch_afresh(transaction, Audits(transaction.session, transaction.study).watches(saved))
+    return saved
 
 
 def put_in_force(access: StudyAccess, seen: Policy) -> Policy:
@@ -52,7 +50,6 @@ def put_in_force(access: StudyAccess, seen: Policy) -> Policy:
 def clear_breach(access: StudyAccess, seen: Policy, *, on_trial: bool) -> None:
     """Watch the breached sides afresh, with the policy deciding again or else on trial."""
     with access.write() as transaction:
-        session, study, lead = transaction
         watched = _today(transaction, seen)
         if not watched.breached:
             if watched.policy.on_trial != on_trial:
@@ -62,11 +59,17 @@ def clear_breach(access: StudyAccess, seen: Policy, *, on_trial: bool) -> None:
                 )
             return
         _require_same(watched, seen)
-        for watch in watched.breached:
-            breaches.record_breach(session, study.id, watch.key, watch.breach)
-            breaches.clear_breach(session, study.id, watch.key, lead.name)
+        _watch_afresh(transaction, watched.watches)
         if on_trial:
             add_policy(transaction, _on_trial(watched.policy))
+
+
+def _watch_afresh(transaction: Transaction, watches: Iterable[Watch]) -> None:
+    session, study, lead = transaction
+    for watch in watches:
+        if watch.breach:
+            breaches.record_breach(session, study.id, watch.key, watch.breach)
+            breaches.clear_breach(session, study.id, watch.key, lead.name)
 
 
 def _on_trial(policy: Policy) -> Policy:

@@ -215,7 +215,7 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
             with text.errors_shown():
                 save_policy(visit.access(), policy, seen=seen.saved_before)
                 visit.finish_with("The policy is saved.")
-    if policy.decides and not (is_saved and today.policy.refuted_zones):
+    if policy.decides:
         offer_trial(today, in_force)
 
 
