@@ -26,6 +26,7 @@ from workbench.domain.fit import MAX_CROSS_CERTIFIED
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Zone
 from workbench.domain.rubric import Kind
+from workbench.domain.sample import PILOT_SIZE
 from workbench.stats.proportion import proportion
 from workbench.stats.ranks import auroc
 from workbench.stats.thresholds.planning import Obstacle
@@ -35,7 +36,7 @@ PoolOf = Callable[[Judged], pd.DataFrame]
 
 _LEAST_CHANCE = 0.1
 """Only below this is a judge given up on. A pilot has too few errors to forecast closely."""
-_ENOUGH_TO_TELL, _NEARLY = 100, 0.9
+_NEARLY = 0.9
 _WORTH_CHANGING = 1.1
 _LABELS_A_STEP = 100
 """The trouble of any step, in labels, so that a small free gain does not outrank a large one."""
@@ -123,7 +124,7 @@ def remedies(
 
 def _by_going_on(analysis: Analysis, zone: Zone) -> list[Remedy]:
     """The first few labels of a sample show nothing of a judge, so it is not given up on."""
-    enough, labelled = min(analysis.sample, _ENOUGH_TO_TELL), len(analysis.items)
+    enough, labelled = min(analysis.sample, PILOT_SIZE), len(analysis.items)
     if analysis.barred or analysis.attempts[zone] or labelled >= _NEARLY * enough:
         return []
     return [Remedy(Way.MORE_LABELS, analysis.limits.on(zone), labels=enough - labelled)]
