@@ -62,7 +62,7 @@ def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(
     assert "cannot prove a stricter one" in choice_warnings(stricter)[-1]
 
     go_to(page, "Home")
-    press(page, "Save the confirmed policy")
+    press(page, "Look over the policy, and save it")
     expect(page.locator(".wb-headline")).to_contain_text("with 95% confidence at most 1 in 10")
     press(page, "Save the policy")
     expect(page.get_by_text("This is the saved policy.")).to_be_visible()

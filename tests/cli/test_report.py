@@ -24,6 +24,11 @@ def test_report_as_text_json_and_html(dataset, cli, tmp_path):
     assert judges["gpt-4"]["slices"]["systems"]
     assert "caught 601 of 672" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
+    cli("report", "nq301", "--judge", "bem", "--summary", "--html", "summary.html")
+    page = (tmp_path / "summary.html").read_text(encoding="utf-8")
+    assert ("Risk taken" in page, page.count("<h2"), "<script" in page) == (True, 1, False)
+    assert "not both" in cli("report", "nq301", "--summary", "--json", expect=2).stderr
+
 
 def test_users_text_stays_text_and_a_bad_path_is_explained(sqlite_owner, cli):
     values = ["[bold]ação[/bold] :smile:", "\x1b[2Jwiped"]

@@ -45,6 +45,7 @@ from workbench.workflows.regression.freezing import draft_set
 from workbench.workflows.reporting import load_report
 from workbench.workflows.sampling import draw_sample, summarise_sample
 from workbench.workflows.status import study_status
+from workbench.workflows.team import load_team
 from workbench.workflows.thresholds.confirming import (
     abandon_confirmation,
     confirmation_outlook,
@@ -135,6 +136,7 @@ def test_labelling_a_draw_changes_no_figure_of_the_sample(sqlite_owner):
     study.label(study.draw()[1], people=("ana", "bo"))
     assert latest(study).state is DrawState.CONFIRMED
     assert figures() == before
+    assert [each.labels for each in load_team(study.access).members] == [130, 130]
 
 
 def test_a_top_up_is_the_same_with_or_without_a_draw_and_never_runs_ahead(sqlite_owner):

@@ -15,23 +15,27 @@ from tests.support.monitoring import (
 )
 from tests.support.studies import add_verdicts, join
 from tests.support.triage import decisions, review, triaged
+from workbench.analysis.thresholds.frontier import frontier
 from workbench.domain.breach import Breach
 from workbench.domain.errors import AccessDeniedError, ChangedMeanwhileError, WorkbenchError
-from workbench.domain.policy import Lapse
+from workbench.domain.policy import Lapse, Limits, Zone
 from workbench.domain.verdict import Verdict
 from workbench.presentation.home import home_opening
 from workbench.presentation.section import Facts
 from workbench.presentation.summary import summary
 from workbench.presentation.thresholds.section import standing_rule
+from workbench.web.threshold_charts import error_chart
 from workbench.workflows.importing.undoing import plan_undo, undo_import
 from workbench.workflows.labelling import blind
 from workbench.workflows.monitoring.acting import clear_breach, put_in_force, put_on_trial
 from workbench.workflows.monitoring.alerts import record_breaches
 from workbench.workflows.monitoring.overview import load_trends
 from workbench.workflows.monitoring.webhook import Webhook, WebhookError
-from workbench.workflows.reporting import load_report
+from workbench.workflows.reporting import load_remedies, load_report
 from workbench.workflows.status import study_status
 from workbench.workflows.studies import configure
+from workbench.workflows.thresholds import load_analysis
+from workbench.workflows.thresholds.confirming import draw_confirmation
 from workbench.workflows.triage import batches
 from workbench.workflows.triage.elsewhere import import_reviews
 from workbench.workflows.triage.results import batch_result, latest_drift
@@ -114,25 +118,37 @@ def test_after_resuming_the_rule_decides_and_must_earn_its_certificate_again(stu
     assert action_on_a_good_output(study, 2) == "accept"
     assert (accept_watch(study).state, watched(study).policy.certified) == ("gathering", False)
     review_elsewhere(study, triaged(study, outputs(50, 0, 0), audit_share=1))
-    assert (accept_watch(study).state, watched(study).policy.certified) == ("confirmed", True)
+    assert accept_watch(study).state == "confirmed"
+    assert put_in_force(study, watched(study).policy).certified
 
 
 def test_a_nudged_threshold_inherits_the_breach_until_its_own_audits_confirm_it(study):
     _, imported = breaching_batch(study)
-    record_breaches(study)
     save_thresholds(study, accept=0.91)
     nudged = watched(study)
     assert (nudged.breached, nudged.policy.refuted_zones) == ([], ["accept"])
     assert nudged.policy.reject.certified
     advice = list(summary(load_report(study)))[2].text
     assert advice.startswith("Do not rely on the saved policy")
+    assert study_status(study).next_step.action == "Follow the fresh audits"
 
     review_elsewhere(study, triaged(study, outputs(50, 0, 0), audit_share=1))
-    assert watched(study).policy.certified
-    save_thresholds(study, accept=0.92)
-    assert not watched(study).policy.certified
+    assert put_in_force(study, watched(study).policy).certified
+    assert not save_thresholds(study, accept=0.92).certified
     undo_import(study, plan_undo(study, imported.id))
-    assert watched(study).policy.certified
+    assert not watched(study).policy.has_lapsed
+    assert save_thresholds(study, accept=0.92).certified
+
+
+def test_after_a_breach_labels_recommend_nothing_on_that_side(study):
+    breaching_batch(study)
+    analysis = load_analysis(study, "grounded", "jev", Limits())
+    assert analysis.uncertified == [Zone.ACCEPT]
+    assert not any(promise.share for promise in frontier(analysis, Zone.ACCEPT))
+    assert load_remedies(study, analysis) == []
+    assert [len(dots.x) for dots in error_chart(analysis, Zone.ACCEPT, 0.9).data][-1] == 0
+    with pytest.raises(WorkbenchError, match="Only fresh audits"):
+        draw_confirmation(study, "grounded", "jev", Zone.ACCEPT, Limits(), 50)
 
 
 def test_audits_from_before_a_breach_do_not_certify_the_threshold_gone_back_to(study):
@@ -143,7 +159,7 @@ def test_audits_from_before_a_breach_do_not_certify_the_threshold_gone_back_to(s
     save_thresholds(study)
     assert (accept_watch(study).error.n, watched(study).policy.certified) == (0, False)
     review_elsewhere(study, triaged(study, outputs(51, 0, 0), audit_share=1))
-    assert watched(study).policy.certified
+    assert put_in_force(study, watched(study).policy).certified
 
 
 @pytest.mark.parametrize("accept", [0.9, 0.91])
@@ -181,9 +197,11 @@ def test_no_opening_repeats_a_promise_that_audits_have_refuted(study):
     def openings():
         [part] = load_report(study).criteria
         leader = part.judges[part.leader]
-        return [next(home_opening(study_status(study), leader)).text, standing_rule(leader)]
+        home = " ".join(each.text for each in home_opening(study_status(study), leader))
+        return [home, standing_rule(leader)]
 
-    assert all("95% confidence" in each for each in openings())
+    for each in openings():
+        assert each.index("accept at 0.9 or") < each.index("Recommended now") < each.index("95%")
     breaching_batch(study)
     clear_breach(study, watched(study).policy, on_trial=False)
     for each in openings():

@@ -34,9 +34,13 @@ class Team:
 
 
 def gather_team(
-    invited: dict[str, tuple[Person, bool]], evidence: list[Evidence], seats: int
+    invited: dict[str, tuple[Person, bool]],
+    evidence: list[Evidence],
+    given: list[pd.DataFrame],
+    seats: int,
 ) -> Team:
-    own = [each.labels[~each.labels["final"]] for each in evidence]
+    """`given` holds each criterion's labels, on drawn items too. Agreement is on the sample."""
+    own = [labels[~labels["final"]] for labels in given]
     responses = pd.concat(own or [pd.DataFrame(columns=["item_id", "annotator", "label", "blind"])])
     people = {each.criterion.name: people_report(each) for each in evidence}
     members = []

@@ -10,6 +10,7 @@ import typer
 
 from workbench.cli.common import StudyName, open_study, say, show
 from workbench.cli.terminal import working
+from workbench.domain.errors import WorkbenchError
 from workbench.formats.paths import replacing
 
 commands = typer.Typer()
@@ -38,6 +39,9 @@ def report(
         Path | None,
         typer.Option(metavar="FILE", dir_okay=False, help="Write one file that opens offline."),
     ] = None,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Only the one page for a manager.")
+    ] = False,
     criterion: Annotated[
         str | None, typer.Option(metavar="NAME", help="Report on this criterion alone.")
     ] = None,
@@ -72,6 +76,8 @@ def report(
     from workbench.presentation.report import to_json
     from workbench.workflows.reporting import load_report
 
+    if summary and as_json:
+        raise WorkbenchError("The summary is for reading. Give --summary or --json, not both.")
     with working("Working it out…"):
         access = open_study(context, study)
         found = load_report(
@@ -84,12 +90,12 @@ def report(
         )
         # Findings are worked out when first asked for, which is best done under the spinner.
         fields = to_json(found) if as_json else None
-        blocks = [] if as_json or html else report_blocks(found)
+        blocks = [] if as_json or html else report_blocks(found, only_summary=summary)
         if html:
             from workbench.web.report_html import to_html
 
             with replacing(html) as file:
-                file.write(to_html(found))
+                file.write(to_html(found, only_summary=summary))
     if html:
         say(f"Wrote {html}.")
     if as_json:

@@ -11,7 +11,7 @@ from workbench.analysis.agreement import Scorecard
 from workbench.analysis.report import Report
 from workbench.cli.common import printable
 from workbench.presentation.agreement import confusion_table
-from workbench.presentation.report import outline, provenance
+from workbench.presentation.report import first_page, outline, provenance
 from workbench.presentation.section import Block, Facts, Frontier, Heading, Paragraph
 from workbench.presentation.tabulate import FigureTable
 from workbench.presentation.thresholds.promise import frontier_table
@@ -20,7 +20,9 @@ _STYLES = {"lead": "bold", "plain": "", "note": "dim", "warning": "yellow"}
 _WIDTH_IN_A_FILE = 200
 
 
-def report_blocks(report: Report) -> list[Block]:
+def report_blocks(report: Report, *, only_summary: bool) -> list[Block]:
+    if only_summary:
+        return list(first_page(report))
     ending = [Heading(2, "What was measured"), *provenance(report)] if report.criteria else []
     return [*outline(report), *ending]
 

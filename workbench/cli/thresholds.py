@@ -65,7 +65,7 @@ def thresholds(
     from workbench.cli.report_text import print_blocks
     from workbench.presentation.thresholds.outline import choice_outline
     from workbench.presentation.thresholds.remedies import remedies_json
-    from workbench.presentation.thresholds.saved import after_breaches, saved_warning
+    from workbench.presentation.thresholds.saved import saved_warning
     from workbench.presentation.thresholds.section import choice_json
     from workbench.workflows.monitoring.acting import put_on_trial
     from workbench.workflows.reporting import load_remedies
@@ -90,16 +90,15 @@ def thresholds(
         usual[1] if reject is None else _threshold(reject),
         in_force,
     )
-    today = after_breaches(choice, in_force)
     if trial:
-        put_on_trial(access, today.policy)
+        put_on_trial(access, choice.policy)
         say("The policy is on trial. Triage new outputs, and follow it with `workbench monitor`.")
     if accept is None and reject is None and choice.policy.overlap:
         say("Add --no-overlap to leave people fewer reviews.")
     if save:
         saved = save_policy(access, choice.policy)
         mark = "marked as not certified" if saved.decides else "which reviews everything"
-        say("Saved the policy." if today.policy.certified else f"Saved the policy, {mark}.")
+        say("Saved the policy." if choice.policy.certified else f"Saved the policy, {mark}.")
         was = in_force.policy if in_force and not in_force.stale else None
         if was and was.on_trial and was.version == saved.version:
             say(
@@ -115,9 +114,9 @@ def thresholds(
             say(f"Warning: {warning}")
     ways = load_remedies(access, analysis)
     if as_json:
-        typer.echo(json.dumps(choice_json(today) | {"remedies": remedies_json(ways)}, indent=2))
+        typer.echo(json.dumps(choice_json(choice) | {"remedies": remedies_json(ways)}, indent=2))
     else:
-        print_blocks(choice_outline(today, ways, access.study().notice))
+        print_blocks(choice_outline(choice, ways, access.study().notice))
         _name_commands({each.way for side in ways for each in side.ways[:1]})
 
 

@@ -185,6 +185,9 @@ class Policy:
         accept, reject = self.accept.threshold, self.reject.threshold
         return None if accept is None or reject is None or accept > reject else (accept, reject)
 
+    def is_for(self, version: str, criterion_fingerprint: str) -> bool:
+        return (self.version, self.criterion_fingerprint) == (version, criterion_fingerprint)
+
     def side(self, zone: Zone) -> Side:
         return {Zone.ACCEPT: self.accept, Zone.REJECT: self.reject}[zone]
 

@@ -5,25 +5,21 @@ from dataclasses import replace
 
 from workbench.analysis.judge_report import JudgeReport
 from workbench.presentation.section import Paragraph
-from workbench.presentation.status import StudyStatus, StudyStep
+from workbench.presentation.status import SAVE_ACTION, StudyStatus, StudyStep
 from workbench.presentation.thresholds.promise import promise_alone
-from workbench.presentation.thresholds.saved import saved_summary
-from workbench.presentation.thresholds.section import audits_overrule
+from workbench.presentation.thresholds.section import saved_and_advised
 
 
 def home_opening(status: StudyStatus, leader: JudgeReport | None) -> Iterator[Paragraph]:
-    """The best that can be promised today, unless there is none yet or something is urgent."""
+    """The rule in force or the best on offer, unless there is none yet or something is urgent."""
     choice, step = leader.recommended if leader else None, status.next_step
     if leader is None or choice is None or (step and step.is_urgent):
         yield Paragraph(status.sentence, "lead")
         return
     about = f'With {leader.judge.name} on "{leader.criterion.name}"'
-    if leader.saved and audits_overrule(leader.saved, choice):
-        yield Paragraph(f"{about}: {saved_summary(leader.saved, choice.analysis)}", "lead")
-        return
-    yield Paragraph(f"{about}: {promise_alone(choice)}", "lead")
-    if leader.saved:
-        yield Paragraph(saved_summary(leader.saved, choice.analysis), "note")
+    first, *rest = saved_and_advised(leader, promise_alone(choice))
+    yield Paragraph(f"{about}: {first}", "lead")
+    yield from (Paragraph(each, "note") for each in rest)
 
 
 def aimed(status: StudyStatus, leader: JudgeReport | None, *, has_groups: bool) -> StudyStatus:
@@ -37,7 +33,7 @@ def aimed(status: StudyStatus, leader: JudgeReport | None, *, has_groups: bool) 
             step = replace(step, about=(leader.criterion.name, leader.judge.reference))
         if choice and choice.policy.decides:
             state = "A policy is certified, and not yet saved."
-            return [replace(step, state=state, action="Look over the policy, and save it")]
+            return [replace(step, state=state, action=SAVE_ACTION)]
         if choice:
             action = "See the ways to get it certified"
             step = replace(step, state="Nothing is certified yet.", action=action)

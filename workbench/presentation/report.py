@@ -38,7 +38,7 @@ from workbench.presentation.thresholds.caveats import choice_warnings
 from workbench.presentation.thresholds.promise import has_frontier
 from workbench.presentation.thresholds.remedies import remedies_json, remedy_blocks
 from workbench.presentation.thresholds.rule import consequences
-from workbench.presentation.thresholds.saved import after_breaches, saved_warning
+from workbench.presentation.thresholds.saved import saved_warning
 from workbench.presentation.thresholds.section import (
     THRESHOLDS,
     advice_paragraphs,
@@ -68,14 +68,20 @@ def to_json(report: Report) -> Json:
     return to_jsonable_python(about | _json(STUDY_SECTIONS, report))
 
 
-def outline(report: Report) -> Iterator[Block]:
-    """The summary, the decision, the evidence, then the caveats."""
+def first_page(report: Report) -> Iterator[Block]:
     yield Heading(1, report.study)
     yield from as_warnings(filter(None, [report.notice]))
-    if not report.criteria:
+    if report.criteria:
+        yield from summary(report)
+    else:
         yield Paragraph("There is nothing to measure yet. Write a criterion first.", "lead")
+
+
+def outline(report: Report) -> Iterator[Block]:
+    """The summary, the decision, the evidence, then the caveats."""
+    yield from first_page(report)
+    if not report.criteria:
         return
-    yield from summary(report)
     yield Heading(2, "Decision")
     for part in report.criteria:
         yield from _decision(part)
@@ -138,10 +144,10 @@ def _decision(part: CriterionReport) -> Iterator[Block]:
     yield Paragraph(f"With {part.leader}: {standing_rule(first)}", "lead")
     yield Paragraph(agreement_headline(first))
     yield from _which_part(part)
-    if choice := first.recommended and after_breaches(first.recommended, first.saved):
-        if choice.policy.decides and not choice.policy.refuted_zones:
+    if choice := first.recommended:
+        if choice.policy.decides and not choice.analysis.history.refutations:
             yield Paragraph(consequences(choice))
-        if has_frontier(choice.analysis) and not choice.policy.refuted_zones:
+        if has_frontier(choice.analysis):
             yield Frontier(choice.analysis)
         yield from (
             remedy_blocks(part.remedies) if part.remedies else advice_paragraphs(choice.analysis)

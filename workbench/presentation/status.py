@@ -15,6 +15,7 @@ from workbench.presentation.monitoring.watch import consequence, verdict_on
 from workbench.presentation.thresholds.confirmation import attempt_sentence
 from workbench.presentation.thresholds.saved import saved_warning
 
+SAVE_ACTION = "Look over the policy, and save it"
 _MANY_TO_LABEL = 500
 
 
@@ -91,6 +92,8 @@ def labels_step(
     # With nobody invited, a second label is not on its way.
     done = 0 < labelling.sample == (labelling.closed if annotators else labelling.begun)
     action = "Follow the labelling" if annotators >= wanted else "Get the items labelled"
+    if 0 < annotators < wanted:
+        action = "Invite another annotator"
     return StudyStep("Labels", "team", done, progress_sentence(labelling), action)
 
 
@@ -119,7 +122,7 @@ def confirmation_step(
         since = (each.policy for each in in_force if each.saved_at > attempt.drawn_at)
         if any(policy.criterion == attempt.plan.criterion for policy in since):
             return ""
-        return "Save the confirmed policy" if attempt.confirmed else "See what else can be promised"
+        return SAVE_ACTION if attempt.confirmed else "See what else can be promised"
 
     state = " ".join(attempt_sentence(a, c, f"{a.plan.judge} on {c.name}") for a, c in draws)
     due = next((attempt for attempt, _ in reversed(draws) if action_on(attempt)), draws[-1][0])
@@ -168,6 +171,6 @@ def monitor_step(in_use: Sequence[Watched]) -> StudyStep:
         action = "Put the policy in force" if is_ready else "Look into the breach"
         return StudyStep("Monitor", "monitor", False, state, action, is_urgent=True)
     is_trying = any(each.policy.on_trial for each in in_use)
-    return StudyStep(
-        "Monitor", "monitor", not is_trying, state, "Follow the trial", is_reached=True
-    )
+    done = not (is_trying or any(each.policy.refuted_zones for each in in_use))
+    action = "Follow the trial" if is_trying else "Follow the fresh audits"
+    return StudyStep("Monitor", "monitor", done, state, action, is_reached=True)

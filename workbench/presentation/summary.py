@@ -23,9 +23,9 @@ from workbench.presentation.people import people_headline
 from workbench.presentation.section import Block, Fact, Facts, Heading, Paragraph
 from workbench.presentation.systems.findings import result_sentence
 from workbench.presentation.tabulate import tabulate
-from workbench.presentation.thresholds.advice import obstacle_sentence
+from workbench.presentation.thresholds.advice import obstacle_sentence, why_not_certified
 from workbench.presentation.thresholds.promise import PROVISIONAL, best_promise
-from workbench.presentation.thresholds.saved import after_breaches, lapse_warning, saved_warning
+from workbench.presentation.thresholds.saved import saved_warning
 from workbench.presentation.thresholds.wording import exact_percent, terms_for
 
 # What fits on one sheet of A4 or Letter.
@@ -97,7 +97,7 @@ def _in_a_table(briefs: Sequence[_Brief]) -> Iterator[Block]:
         rows,
         "Quality is the share of labelled outputs that people passed. Work saved is the share that "
         "the judge decides alone, and risk is the share of those decisions that may be wrong. "
-        "The Decision section gives the reasons.",
+        "The whole report gives the reasons.",
         f"It also has the other {len(briefs) - len(rows):,} criteria." * (len(briefs) > len(rows)),
     )
 
@@ -151,15 +151,14 @@ def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) ->
         return _Advice(_REVIEW, f"A policy of {part.leader} is on trial, and not yet in force.")
     if saved and in_force:
         return _on_saved(part.leader, saved, in_force)
-    return _on_unsaved(part.leader, after_breaches(best, saved))
+    return _on_unsaved(part.leader, best)
 
 
 def _on_unsaved(judge: str, best: Choice) -> _Advice:
-    if best.policy.refuted_zones:
-        return _Advice(_REVIEW, lapse_warning(best.policy))
     if best.policy.decides:
         return _Advice("Let the judge take a share", _division(judge, best.policy), best)
-    return _Advice(_REVIEW, f"With {judge}: {best_promise(best)}")
+    breaches = [why_not_certified(best.analysis, z) for z in best.analysis.history.refutations]
+    return _Advice(_REVIEW, f"With {judge}: {' '.join(breaches) or best_promise(best)}")
 
 
 def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice) -> _Advice:

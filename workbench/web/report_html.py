@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 
 from workbench.analysis.report import Report
 from workbench.presentation.glossary import TERMS
-from workbench.presentation.report import outline, provenance
+from workbench.presentation.report import first_page, outline, provenance
 from workbench.presentation.section import Block, Facts, Heading, Paragraph
 from workbench.presentation.tabulate import FigureTable
 from workbench.web import charts
@@ -27,15 +27,16 @@ _TEMPLATES = Environment(
 )
 
 
-def to_html(report: Report) -> bytes:
+def to_html(report: Report, *, only_summary: bool = False) -> bytes:
     page = _TEMPLATES.get_template("report.html").render(
         study=report.study,
-        body=list(_laid_out(outline(report))),
-        provenance=list(_laid_out(provenance(report))),
+        only_summary=only_summary,
+        body=_laid_out(first_page(report) if only_summary else outline(report)),
+        provenance=_laid_out(provenance(report)),
         terms=TERMS,
         made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         version=version("judge-workbench"),
-        plotly=get_plotlyjs(),
+        plotly=get_plotlyjs,
         config=charts.CONFIG,
     )
     return page.encode(errors="replace")

@@ -182,11 +182,12 @@ def _judge_reports(
     for name, judge in chosen.items():
         judged = read_judged(session, criterion_id, evidence, judge)
         in_force = policy_in_force(saved, criterion, judge)
+        today = in_force and rechecked_saved(session, study, [in_force], judged)[0]
         reports[name] = JudgeReport(
             judged=judged,
             versions_tried=len(versions_tried(answered, judge.name, criterion)),
-            history=read_history(session, study, criterion_id, criterion, judge),
-            saved=in_force and rechecked_saved(session, study, [in_force], judged)[0],
+            history=read_history(session, study, criterion_id, judged, today),
+            saved=today,
             provenance=provenance.get_provenance(session, study.id, judge.name),
             usage=usage.get(judge.id),
             inputs=fitted_inputs(session, study, judged),

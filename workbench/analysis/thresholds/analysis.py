@@ -1,6 +1,7 @@
 """All that does not depend on where the lead puts the thresholds. It needs no database."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from workbench.analysis.thresholds.confirmation import Attempt, attempts_on
 from workbench.analysis.thresholds.drawn_side import DrawnSide, deciding_side
 from workbench.analysis.thresholds.sides import SampleTest, SideEvidence, weigh_side
 from workbench.domain.answer import Basis
+from workbench.domain.breach import Breach
 from workbench.domain.fit import MAX_CROSS_CERTIFIED, Fit, fit_in
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Zone
@@ -38,6 +40,8 @@ class Bar(StrEnum):
     UNKNOWN_WEIGHTS = auto()
     MANY_INPUTS = auto()
     """A judge was fitted on more inputs than cross-fitting can vouch for, on these very items."""
+    BREACH = auto()
+    """Audits have shown that one side's traffic is not like the sample, or its pool."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,8 @@ class History:
     """This judge's versions that were made while the certifying items were open to the lead."""
     seals_opened: int = 0
     saved_before: int = 0
+    refutations: Mapping[Zone, Breach] = field(default_factory=dict)
+    """The sides on which audits broke a certificate of this judge version."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +105,8 @@ class Analysis:
         return side.attempt if isinstance(side, DrawnSide) else None
 
     def bar_on(self, zone: Zone) -> Bar | None:
+        if zone in self.history.refutations:
+            return Bar.BREACH
         return None if self.draw_on(zone) else self.barred
 
     def settling_may_certify(self, zone: Zone) -> bool:
@@ -168,7 +176,11 @@ def analyse(judged: Judged, limits: Limits, history: History | None = None) -> A
         sides=sides,
         sampled=sampled,
         attempts=attempts,
-        hopeful={zone: side for zone, side in hopeful.items() if sides[zone] is sampled[zone]},
+        hopeful={
+            zone: side
+            for zone, side in hopeful.items()
+            if sides[zone] is sampled[zone] and zone not in history.refutations
+        },
         barred=barred,
         held_out=bool(part["held_out"].any()),
         sample=len(part),

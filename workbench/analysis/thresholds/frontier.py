@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.analysis.remembering import remembered
-from workbench.analysis.thresholds.analysis import Analysis
+from workbench.analysis.thresholds.analysis import Analysis, Bar
 from workbench.analysis.thresholds.drawn_side import deciding_attempt
 from workbench.domain.policy import Zone
 from workbench.stats.thresholds.frontier import LIMITS
@@ -20,7 +20,7 @@ class Promise:
 
 @remembered
 def frontier(analysis: Analysis, zone: Zone, /) -> list[Promise]:
-    if zone not in analysis.sides:
+    if zone not in analysis.sides or analysis.bar_on(zone) is Bar.BREACH:
         return [Promise(limit) for limit in LIMITS]
     side, attempts = analysis.sampled[zone], analysis.attempts[zone]
     widest = dict.fromkeys(LIMITS) if analysis.barred else side.widest_by_limit

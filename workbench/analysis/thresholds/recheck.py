@@ -27,7 +27,10 @@ def lapses(
     watches: Iterable[Watch],
     refutations: Mapping[Zone, Breach],
 ) -> dict[Zone, Lapsed]:
-    """The certified sides that no longer stand. `judged` is None where its evidence is gone."""
+    """The sides that have lost a certificate. `judged` is None where its evidence is gone.
+
+    After a breach that includes a threshold that was moved, and so saved without one.
+    """
     certified = [zone for zone in (Zone.ACCEPT, Zone.REJECT) if policy.side(zone).certified]
     by_labels = [zone for zone in certified if zone not in policy.audited_zones]
     found: dict[Zone, Lapsed | None] = {}
@@ -39,13 +42,9 @@ def lapses(
         analysis = analyse(judged, policy.limits)
         found = {zone: _on_labels(policy, analysis, zone) for zone in by_labels}
     for watch in watches:
-        if watch.zone in certified:
+        if watch.zone in certified or (watch.zone in refutations and not policy.on_trial):
             found[watch.zone] = _on_audits(policy, watch, refutations) or found.get(watch.zone)
     return {zone: lapsed for zone, lapsed in found.items() if lapsed}
-
-
-def by_breach(breach: Breach) -> Lapsed:
-    return Lapsed(Lapse.AUDITS, breach.audits, breach.errors, breach.errors / breach.audits)
 
 
 def _on_audits(policy: Policy, watch: Watch, refutations: Mapping[Zone, Breach]) -> Lapsed | None:
@@ -53,7 +52,7 @@ def _on_audits(policy: Policy, watch: Watch, refutations: Mapping[Zone, Breach])
     if watch.state is WatchState.CONFIRMED:
         return None
     if breach := refutations.get(watch.zone):
-        return by_breach(breach)
+        return Lapsed(Lapse.AUDITS, breach.audits, breach.errors)
     return Lapsed(Lapse.NO_EVIDENCE) if watch.zone in policy.audited_zones else None
 
 

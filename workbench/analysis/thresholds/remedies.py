@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.analysis.evidence import Judged, sampling
 from workbench.analysis.fitting.learning import as_if_fitted, obstacle_to_fit
 from workbench.analysis.matched import pass_ranking
-from workbench.analysis.thresholds.analysis import Analysis, analyse, obstacle_to
+from workbench.analysis.thresholds.analysis import Analysis, Bar, analyse, obstacle_to
 from workbench.analysis.thresholds.confirmation import DrawState
 from workbench.analysis.thresholds.confirmation_plan import (
     FEW_UNJUDGED,
@@ -90,11 +90,12 @@ class Remedies:
 
 
 def sides_to_remedy(analysis: Analysis) -> list[Zone]:
-    """Those with nothing certified, unless a draw is on its way or the sample can prove nothing."""
+    """Those with nothing certified, unless a draw is on its way or labels can prove nothing."""
     return [
         zone
         for zone in analysis.uncertified
         if not any(attempt.is_under_way for attempt in analysis.attempts[zone])
+        and analysis.bar_on(zone) is not Bar.BREACH
         and not (analysis.judged.evidence.hand_picked or analysis.judged.evidence.unknown_weights)
     ]
 

@@ -17,6 +17,7 @@ from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Zone
 from workbench.domain.rubric import Kind
 from workbench.presentation.thresholds.confirmation import why_not_confirmed
+from workbench.presentation.thresholds.saved import why_refuted
 from workbench.presentation.thresholds.wording import Terms, exact_percent, terms_for
 from workbench.stats.thresholds.planning import MAX_LABELS, POWER, Obstacle
 
@@ -40,6 +41,7 @@ def obstacle_sentence(judged: Judged) -> str:
 
 
 def why_barred(analysis: Analysis) -> str:
+    """What keeps the whole sample from certifying."""
     unweighted = counted(analysis.judged.evidence.unknown_weights, "item")
     return {
         Bar.HAND_PICKED: "The sample was hand-picked, so it says nothing certain about other "
@@ -56,6 +58,8 @@ def why_barred(analysis: Analysis) -> str:
 def why_not_certified(analysis: Analysis, zone: Zone) -> str:
     """Whether it takes more labels or a better judge, and which looser limit would do."""
     side, terms = analysis.sides[zone], terms_for(zone, analysis.criterion)
+    if breach := analysis.history.refutations.get(zone):
+        return why_refuted(zone, breach.audits, breach.errors)
     if analysis.bar_on(zone):
         return why_barred(analysis)
     if attempt := analysis.draw_on(zone):

@@ -21,7 +21,7 @@ def choice_outline(choice: Choice, remedies: Sequence[Remedies], notice: str) ->
     policy = choice.policy
     yield from (Paragraph(best_promise(choice), "lead"), Paragraph(consequences(choice)))
     yield from as_warnings(choice_warnings(choice))
-    if has_frontier(choice.analysis) and not policy.refuted_zones:
+    if has_frontier(choice.analysis):
         yield Frontier(choice.analysis)
     if remedies:
         yield from (_GAP, *remedy_blocks(remedies))

@@ -45,8 +45,8 @@ def consequences(choice: Choice) -> str:
     reviews = with_interval(choice.zones[Zone.REVIEW].share, lambda share: f"{share * 1000:,.0f}")
     sentences = [f"People would review {reviews} of each 1,000 {terms.unit}s."]
     # The figure is the sample's, and would contradict a draw or a breach.
-    policy = choice.policy
-    by_sample = set(policy.deciding_zones) - {*policy.confirmed_zones, *policy.refuted_zones}
+    policy, refuted = choice.policy, choice.analysis.history.refutations
+    by_sample = set(policy.deciding_zones) - {*policy.confirmed_zones, *refuted}
     if choice.bad_accepted.n and Zone.ACCEPT in by_sample:
         through = with_interval(choice.bad_accepted, percent)
         sentences.append(f"Of all {terms.wrong} {terms.unit}s, {through} would get through.")
@@ -65,7 +65,7 @@ def explained_policy(choice: Choice) -> Policy:
     policy = choice.policy
     accept, reject = (
         policy.side(zone)
-        if zone in policy.audited_zones + policy.refuted_zones
+        if policy.side(zone).certified
         else replace(policy.side(zone), reason=_reason(choice, zone))
         for zone in (Zone.ACCEPT, Zone.REJECT)
     )
@@ -91,6 +91,8 @@ def _side_rule(
     if side.certified and (not trimmed or evidence.certifies(beyond)):
         promise = at_most(side.max_error, terms.wrong)
         return f"{covers}, and with {exact_percent(policy.confidence)} confidence {promise}."
+    if zone in analysis.history.refutations:
+        return f"{covers}, and since the breach their error is unknown."
     if figures.error_rate is None or figures.error_rate.value is None:
         return f"{covers}."
     seen = percent(figures.error_rate.value)

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.analysis.monitoring.watch import side_key
 from workbench.analysis.thresholds.analysis import Analysis
-from workbench.analysis.thresholds.choice import Choice
-from workbench.analysis.thresholds.recheck import Lapsed, by_breach
+from workbench.analysis.thresholds.recheck import Lapsed
 from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import CertificateMethod, Lapse, Policy, SavedPolicy, Side, Zone
 from workbench.presentation.caveats import excluded_after_verdicts
@@ -102,24 +100,12 @@ def with_lapses(policy: Policy, lapsed: Mapping[Zone, Lapsed]) -> Policy:
     return replace(policy, **sides)
 
 
-def after_breaches(choice: Choice, saved: SavedPolicy | None) -> Choice:
-    """For showing. The sample goes on certifying what audits have refuted, and we must not."""
-    policy = choice.policy
-    if saved is None or saved.policy.version != policy.version:
-        return choice
-    if saved.policy.criterion_fingerprint != policy.criterion_fingerprint:
-        return choice
-
-    def is_proved_again(zone: Zone) -> bool:
-        chosen, kept = (side_key(each, zone, each.version) for each in (policy, saved.policy))
-        return chosen == kept and saved.policy.side(zone).certified
-
-    refuted = {
-        zone: by_breach(breach)
-        for zone, breach in saved.refutations.items()
-        if policy.side(zone).certified and not is_proved_again(zone)
-    }
-    return replace(choice, policy=with_lapses(policy, refuted)) if refuted else choice
+def why_refuted(zone: Zone, audits: int, errors: int) -> str:
+    return (
+        f"Audits raised a breach: {errors:,} of a run of {audits:,} on the {zone} side were wrong "
+        f"({percent(errors / max(audits, 1))}). Only fresh audits can certify that side again, at "
+        "any threshold."
+    )
 
 
 def _why(zone: Zone, side: Side, found: Lapsed) -> str:
@@ -131,9 +117,7 @@ def _why(zone: Zone, side: Side, found: Lapsed) -> str:
     return {
         Lapse.LABELS: f"On today's labels, with disputes as errors, {figures}",
         Lapse.SEAL: f"Part of the sample has been held out since, and on that part {figures}",
-        Lapse.AUDITS: f"Audits raised a breach: {found.errors:,} of a run of {found.n:,} on the "
-        f"{zone} side were wrong ({percent(found.rate)}). Only fresh audits can certify that side "
-        "again, at any threshold.",
+        Lapse.AUDITS: why_refuted(zone, found.n, found.errors),
         Lapse.SAMPLING: "The sample is now hand-picked, or lacks weights, so it proves nothing.",
         Lapse.DRAW: f"The confirmation draw for the {zone} side no longer proves it: it was "
         "abandoned, or its labels, items or verdicts have changed.",

@@ -15,28 +15,31 @@ from workbench.presentation.thresholds.caveats import choice_warnings, evidence_
 from workbench.presentation.thresholds.confirmation import attempt_json
 from workbench.presentation.thresholds.promise import best_promise
 from workbench.presentation.thresholds.rule import explained_policy, rule
-from workbench.presentation.thresholds.saved import after_breaches, saved_summary
-
-
-def audits_overrule(saved: SavedPolicy, recommended: Choice) -> bool:
-    """Whether audits have refuted what the sample promises, or proved what it cannot."""
-    is_refuted = saved.refutations and not saved.stale
-    return bool(is_refuted or (saved.policy.audited_zones and not recommended.policy.decides))
+from workbench.presentation.thresholds.saved import saved_summary
 
 
 def standing_rule(report: JudgeReport) -> str:
     """The recommendation, beside any saved policy."""
-    choice, saved = report.recommended, report.saved
+    choice = report.recommended
     advised = best_promise(choice) if choice else obstacle_sentence(report.judged)
+    return " ".join(saved_and_advised(report, advised))
+
+
+def saved_and_advised(report: JudgeReport, advised: str) -> list[str]:
+    """Where they differ, the policy that is at work comes first."""
+    choice, saved = report.recommended, report.saved
     if saved is None:
-        return advised
+        return [advised]
     if choice is None:
-        return f"{saved_summary(saved)} {advised}"
+        return [saved_summary(saved), advised]
     in_force = saved_summary(saved, choice.analysis)
-    if audits_overrule(saved, choice):
-        return in_force
+    # Audits have refuted what the sample promised, or proved what it cannot.
+    if choice.analysis.history.refutations or (
+        saved.policy.audited_zones and not choice.policy.decides
+    ):
+        return [in_force]
     ours, theirs = ((p.accept.threshold, p.reject.threshold) for p in (saved.policy, choice.policy))
-    return f"{advised} {in_force}" if ours == theirs else f"{in_force} Recommended now: {advised}"
+    return [advised, in_force] if ours == theirs else [in_force, f"Recommended now: {advised}"]
 
 
 def advice_paragraphs(analysis: Analysis) -> Iterator[Paragraph]:
@@ -67,7 +70,6 @@ def saved_json(saved: SavedPolicy) -> Json:
 
 def _blocks(report: JudgeReport) -> Iterator[Block]:
     if choice := report.recommended:
-        choice = after_breaches(choice, report.saved)
         yield from (Heading(4, "Thresholds"), Paragraph(rule(choice)), choice)
         yield from advice_paragraphs(choice.analysis)
         yield Paragraph(" ".join(evidence_notes(choice.analysis)), "note")
@@ -75,7 +77,7 @@ def _blocks(report: JudgeReport) -> Iterator[Block]:
 
 def _json(report: JudgeReport) -> Json:
     choice, saved = report.recommended, report.saved
-    as_fields = cache(lambda chosen: choice_json(after_breaches(chosen, saved)))
+    as_fields = cache(choice_json)
     return {
         "thresholds": choice and as_fields(choose_widest(choice.analysis)),
         "recommended": choice and as_fields(choice),

@@ -47,8 +47,10 @@ def show_trend(trend: Trend) -> None:
         _offer_to_certify(watched)
     elif watched.breached:
         _offer_ways_on(watched)
+    elif watched.policy.refuted_zones and not watched.hold:
+        _offer_to_pause(watched.policy)
     if not watched.breached:
-        _warn_of_drift(watched.policy)
+        warn_of_drift(watched.policy)
     show_blocks(standing_blocks(trend))
     if not trend.periods:
         navigation.link_to("triage", "Triage new outputs")
@@ -66,7 +68,7 @@ def show_trend(trend: Trend) -> None:
     _offer_to_keep(watched.policy)
 
 
-def _warn_of_drift(policy: Policy) -> None:
+def warn_of_drift(policy: Policy) -> None:
     live = count_live(visit.access())
     if drift := visit.cached(latest_drift, policy.judge, policy.criterion, at=live):
         text.callout(f"The newest batch is unlike the sample. {warning_sentence(drift)}", "warning")
@@ -108,6 +110,21 @@ def _offer_to_certify(watched: Watched) -> None:
             visit.finish_with("The policy is in force, certified by its audits.")
     if given_up := left_to_people(watched):
         text.aside(given_up)
+
+
+def _offer_to_pause(policy: Policy) -> None:
+    def pause() -> str:
+        acting.put_on_trial(visit.access(), policy, seen=policy.saved_before + 1)
+        return "The policy is on trial."
+
+    confirm.button(
+        "Put it on trial",
+        of=policy.claim,
+        question=f"Put the policy of {title(policy)} on trial?",
+        consequence="It stops deciding. People review everything, which proves it sooner than "
+        "audits alone.",
+        act=pause,
+    )
 
 
 def _offer_ways_on(watched: Watched) -> None:

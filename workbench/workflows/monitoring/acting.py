@@ -12,7 +12,7 @@ from workbench.store import breaches
 from workbench.workflows.access import StudyAccess, Transaction
 from workbench.workflows.monitoring.audits import Audits
 from workbench.workflows.monitoring.overview import read_watched
-from workbench.workflows.thresholds.policies import add_policy, save_policy
+from workbench.workflows.thresholds.policies import add_policy, replace_policy
 
 
 def put_on_trial(access: StudyAccess, policy: Policy, *, seen: int | None = None) -> Policy:
@@ -26,8 +26,8 @@ def put_on_trial(access: StudyAccess, policy: Policy, *, seen: int | None = None
         raise WorkbenchError("These thresholds are certified, so they need no trial. Save them.")
     if policy.overlap:
         raise WorkbenchError("The thresholds of a trial must not overlap. Move one of them.")
-    saved = save_policy(access, _on_trial(policy), seen=seen)
     with access.write() as transaction:
+        saved = replace_policy(transaction, _on_trial(policy), seen)
         _watch_afresh(transaction, Audits(transaction.session, transaction.study).watches(saved))
     return saved
 

@@ -55,8 +55,12 @@ class Audits:
         return found
 
     def refutations(self, policy: Policy) -> dict[Zone, Breach]:
-        """Each side's own breach, or else the last at another of this judge's thresholds."""
-        watches = *self._refuted_elsewhere(policy).values(), *self.watches(policy)
+        """The last breach of a certificate on each side, at any of this judge's thresholds."""
+        about = self._about(policy)
+        watches = [watch for used, watch in self._refuted if self._about(used) == about]
+        # Its own may not be on record yet.
+        if policy.accept.certified or policy.reject.certified:
+            watches += [w for w in self.watches(policy) if policy.side(w.zone).certified]
         return {watch.zone: breach for watch in watches if (breach := watch.refutation)}
 
     def _refuted_elsewhere(self, policy: Policy) -> dict[Zone, Watch]:

@@ -33,9 +33,10 @@ def _with_audited_sides(policy: Policy, in_force: SavedPolicy | None) -> Policy:
     if in_force is None:
         return policy
     saved = in_force.policy
+    proved_again = [zone for zone in in_force.refutations if saved.side(zone).certified]
     sides: dict[str, Any] = {
         zone.value: saved.side(zone)
-        for zone in saved.audited_zones
+        for zone in saved.audited_zones + proved_again
         if zone in policy.deciding_zones
         and side_key(policy, zone, policy.version) == side_key(saved, zone, saved.version)
     }

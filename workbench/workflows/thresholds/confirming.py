@@ -30,12 +30,14 @@ from workbench.domain.policy import Limits, Zone
 from workbench.domain.rubric import Kind, pick_criterion
 from workbench.presentation.thresholds.advice import obstacle_sentence
 from workbench.presentation.thresholds.confirmation import why_no_plan
+from workbench.presentation.thresholds.saved import why_refuted
 from workbench.store import confirmations, criteria, verdicts
 from workbench.store.tables.base import now
 from workbench.workflows import jobs
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.evidence import load_judged
 from workbench.workflows.long_writes import one_at_a_time
+from workbench.workflows.thresholds.policies import load_history
 from workbench.workflows.thresholds.pool import load_pool
 from workbench.workflows.thresholds.pool_runs import PoolRun, plan_pool_run, run_pool
 
@@ -54,7 +56,7 @@ def confirmation_outlook(
 ) -> Outlook:
     """What a draw would test, and is likely to certify once the pool has been judged."""
     _check_request(size)
-    judged = _load_pilot(access, criterion, judge)
+    judged = _load_pilot(access, criterion, judge, zone)
     pool = load_pool(access, judged)
     plan = plan_draw(judged, pool, zone, limits, size)
     if not (isinstance(plan, NoPlan) and plan.cause is Hindrance.POOL_NOT_JUDGED):
@@ -71,7 +73,7 @@ def start_confirmation(
     access: StudyAccess, criterion: str | None, judge: str, zone: Zone, limits: Limits, size: int
 ) -> int:
     """Judge the pool and then draw, in a job that outlives its page. Returns the job's id."""
-    judged = _load_pilot(access, criterion, judge)
+    judged = _load_pilot(access, criterion, judge, zone)
     name, version = judged.criterion.name, judged.judge
 
     def work(job: jobs.Attempt) -> int:
@@ -103,7 +105,7 @@ def draw_confirmation(
     _check_request(size, seed)
     request = size, seed, limits.on(zone), limits.confidence
     with one_at_a_time(access):
-        judged = _load_pilot(access, criterion, judge)
+        judged = _load_pilot(access, criterion, judge, zone)
         for attempt in attempts_on(judged, zone):
             own = attempt.plan
             is_same = request == (own.size, own.seed, own.max_error, own.confidence)
@@ -137,10 +139,12 @@ def abandon_confirmation(access: StudyAccess, number: int) -> Ending:
     return ending
 
 
-def _load_pilot(access: StudyAccess, criterion: str | None, judge: str) -> Judged:
+def _load_pilot(access: StudyAccess, criterion: str | None, judge: str, zone: Zone) -> Judged:
     judged = load_judged(access, criterion, judge)
     if obstacle_to(judged) is Lacking.PASS_MARK:
         raise WorkbenchError(obstacle_sentence(judged))
+    if breach := load_history(access, judged).refutations.get(zone):
+        raise WorkbenchError(why_refuted(zone, breach.audits, breach.errors))
     return judged
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlmodel import Session
 
+from workbench.analysis.evidence import Judged
 from workbench.analysis.thresholds.analysis import Analysis, History, analyse, obstacle_to
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.judge import JudgeVersion, default_versions, pick_judge, versions_tried
@@ -12,10 +13,11 @@ from workbench.domain.policy import Limits, Policy, SavedPolicy
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.presentation.thresholds.advice import obstacle_sentence
-from workbench.store import criteria, policies, seals, verdicts
+from workbench.store import breaches, criteria, policies, seals, verdicts
 from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess, Transaction
 from workbench.workflows.evidence import load_judged
+from workbench.workflows.monitoring.audits import Audits
 from workbench.workflows.thresholds.rechecking import rechecked_saved
 
 
@@ -25,22 +27,31 @@ def load_analysis(
     judged = load_judged(access, criterion, judge)
     if obstacle_to(judged):
         raise WorkbenchError(obstacle_sentence(judged))
+    return analyse(judged, limits, load_history(access, judged))
+
+
+def load_history(access: StudyAccess, judged: Judged) -> History:
     name = judged.criterion.name
     with access.read() as (session, study, _):
         criterion_id, _current = pick_criterion(criteria.current_criteria(session, study.id), name)
-        history = read_history(session, study, criterion_id, name, judged.judge)
-    return analyse(judged, limits, history)
+        in_force = policy_in_force(read_policies(session, study.id), name, judged.judge)
+        saved = in_force and rechecked_saved(session, study, [in_force], judged)[0]
+        return read_history(session, study, criterion_id, judged, saved)
 
 
 def read_history(
-    session: Session, study: Study, criterion_id: int, criterion: str, judge: JudgeVersion
+    session: Session, study: Study, criterion_id: int, judged: Judged, in_force: SavedPolicy | None
 ) -> History:
+    """`in_force` has been rechecked."""
+    judge, criterion = judged.judge, judged.criterion.name
     tried = versions_tried(judges_on(session, study.id, criterion_id), judge.name, criterion)
+    applies = in_force and in_force.policy.is_for(judge.version, judged.criterion.fingerprint)
     return History(
         annotators_per_item=study.annotators_per_item,
         versions_tried=len({v.id for v in tried} - seals.judges_under_seal(session, study.id)),
         seals_opened=seals.times_opened(session, study.id),
         saved_before=len(_saved_for(session, study.id, criterion, judge.name)),
+        refutations=in_force.refutations if in_force and applies else {},
     )
 
 
@@ -50,21 +61,27 @@ def save_policy(access: StudyAccess, policy: Policy, *, seen: int | None = None)
     `seen` is how many policies this judge had on the criterion when the lead last looked.
     """
     with access.write() as transaction:
-        session, study, _ = transaction
-        _id, current = pick_criterion(
-            criteria.current_criteria(session, study.id), policy.criterion
+        return replace_policy(transaction, policy, seen)
+
+
+def replace_policy(transaction: Transaction, policy: Policy, seen: int | None) -> Policy:
+    session, study, _ = transaction
+    _id, current = pick_criterion(criteria.current_criteria(session, study.id), policy.criterion)
+    if current.fingerprint != policy.criterion_fingerprint:
+        raise WorkbenchError("The criterion has just changed. Choose the thresholds again.")
+    earlier = _saved_for(session, study.id, policy.criterion, policy.judge)
+    if earlier and earlier[-1][0].claim == policy.claim:
+        return earlier[-1][0]
+    if earlier and seen not in (None, len(earlier)):
+        raise ChangedMeanwhileError(
+            f"Nothing was saved: {earlier[-1][1]} has just saved another policy, which is "
+            "shown above. Save again to replace it with yours."
         )
-        if current.fingerprint != policy.criterion_fingerprint:
-            raise WorkbenchError("The criterion has just changed. Choose the thresholds again.")
-        earlier = _saved_for(session, study.id, policy.criterion, policy.judge)
-        if earlier and earlier[-1][0].claim == policy.claim:
-            return earlier[-1][0]
-        if earlier and seen not in (None, len(earlier)):
-            raise ChangedMeanwhileError(
-                f"Nothing was saved: {earlier[-1][1]} has just saved another policy, which is "
-                "shown above. Save again to replace it with yours."
-            )
-        return add_policy(transaction, policy)
+    # A breach outlives its policy, and only those on record are looked for.
+    for watch in Audits(session, study).watches(earlier[-1][0]) if earlier else ():
+        if watch.breach:
+            breaches.record_breach(session, study.id, watch.key, watch.breach)
+    return add_policy(transaction, policy)
 
 
 def add_policy(transaction: Transaction, policy: Policy) -> Policy:
@@ -153,8 +170,7 @@ def policies_for(session: Session, study_id: int, judge: JudgeVersion) -> dict[i
         key: found.policy
         for key, criterion in criteria.current_criteria(session, study_id).items()
         if (found := policy_in_force(saved, criterion.name, judge))
-        and found.policy.version == judge.version
-        and found.policy.criterion_fingerprint == criterion.fingerprint
+        and found.policy.is_for(judge.version, criterion.fingerprint)
     }
 
 

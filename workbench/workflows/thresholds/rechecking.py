@@ -47,12 +47,12 @@ def rechecked(
         return read_judged(session, key, evidence(key), judge)
 
     def today(policy: Policy) -> Policy:
-        if not (policy.accept.certified or policy.reject.certified):
+        refutations = every.refutations(policy)
+        if not (policy.accept.certified or policy.reject.certified or refutations):
             return policy
         key = keys.get((policy.criterion, policy.criterion_fingerprint))
         own = judged(key, policy.judge, policy.version)
-        found = lapses(policy, own, every.watches(policy), every.refutations(policy))
-        return with_lapses(policy, found)
+        return with_lapses(policy, lapses(policy, own, every.watches(policy), refutations))
 
     return list(map(today, policies))
 

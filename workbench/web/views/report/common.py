@@ -1,6 +1,7 @@
 """What the report pages share."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from workbench.presentation.people import people_headline
 from workbench.presentation.tabulate import FigureTable
 from workbench.web import downloads, tables, text, visit
 from workbench.web.views.drill_down import show_items
+from workbench.workflows.access import StudyAccess
 from workbench.workflows.reporting import load_report
 
 _OPENED = "report_dialogs_closed"
@@ -42,14 +44,19 @@ def show_ending(caveats: Iterable[WordedCaveat]) -> None:
 
 
 def offer_report() -> None:
-    access = visit.access()
-
-    def write() -> bytes:
-        from workbench.web.report_html import to_html
-
-        return to_html(load_report(access))
-
+    write = partial(_written, visit.access(), only_summary=False)
     downloads.download_button("The whole report (HTML)", "judge-report.html", write)
+
+
+def offer_summary() -> None:
+    write = partial(_written, visit.access(), only_summary=True)
+    downloads.download_button("One page for a manager", "judge-summary.html", write)
+
+
+def _written(access: StudyAccess, *, only_summary: bool) -> bytes:
+    from workbench.web.report_html import to_html
+
+    return to_html(load_report(access), only_summary=only_summary)
 
 
 def show_table(table: FigureTable, *, opens: bool = False, rows: int = 16) -> int | None:

@@ -15,12 +15,7 @@ from workbench.presentation.tabulate import share
 from workbench.presentation.thresholds.caveats import choice_warnings, evidence_notes
 from workbench.presentation.thresholds.promise import best_promise
 from workbench.presentation.thresholds.rule import consequences
-from workbench.presentation.thresholds.saved import (
-    after_breaches,
-    saved_beside_choice,
-    saved_warning,
-    standing,
-)
+from workbench.presentation.thresholds.saved import saved_beside_choice, saved_warning, standing
 from workbench.presentation.thresholds.wording import always_reviewed, value_name
 from workbench.web import confirm, navigation, text, visit
 from workbench.web.tables import table
@@ -58,9 +53,8 @@ def show_chooser(criterion_name: str, reference: str) -> None:
     controls = {zone: ThresholdControl(analysis, zone, start, scope) for zone in analysis.sides}
     values = {zone: control.value for zone, control in controls.items()}
     choice = choose(analysis, values[Zone.ACCEPT], values.get(Zone.REJECT), in_force)
-    today = after_breaches(choice, in_force)
     with summary:
-        _show_summary(today, in_force, start, controls)
+        _show_summary(choice, in_force, start, controls)
         _offer_next_steps(choice, in_force, controls, scope)
     columns = st.columns(len(controls), gap="large")
     for column, (zone, control) in zip(columns, controls.items(), strict=True):
@@ -74,7 +68,7 @@ def show_chooser(criterion_name: str, reference: str) -> None:
                     plot(chart, description, key=f"{zone}_chart")
             control.show()
             if control.value is not None or not is_waiting(analysis, zone):
-                _show_standing(analysis, zone, today.policy.side(zone), control.recommended)
+                _show_standing(analysis, zone, choice.policy.side(zone), control.recommended)
     text.aside(_how_to_read(analysis))
     if any(analysis.widest(zone) != analysis.recommended(zone) for zone in analysis.sides):
         text.aside(_DRAWN_BACK)
@@ -98,7 +92,7 @@ def _offer_next_steps(
     if choice.policy.decides:
         _offer_to_save(choice, in_force, scope)
     show_draws(choice.analysis)
-    if not (choice.policy.audited_zones or after_breaches(choice, in_force).policy.refuted_zones):
+    if not (choice.policy.audited_zones or choice.analysis.history.refutations):
         show_ways_forward(choice.analysis, lambda zone, limit: controls[zone].loosen(limit))
     if not choice.policy.decides:
         offer_trial(choice, in_force)
@@ -134,7 +128,7 @@ def _show_saved(saved: SavedPolicy, analysis: Analysis, *, is_chosen: bool) -> N
         tone = "warning"
     text.callout(saved_beside_choice(saved, analysis, is_chosen=is_chosen), tone)
     if policy.refuted_zones and not saved.stale:
-        navigation.link_to("monitor", "Look into the breach")
+        navigation.link_to("monitor", "See the audits")
 
 
 def _show_warnings(choice: Choice, controls: dict[Zone, ThresholdControl]) -> None:
@@ -149,9 +143,8 @@ def _starting_policy(in_force: SavedPolicy | None, analysis: Analysis) -> SavedP
     if in_force is None:
         return None
     policy = in_force.policy
-    saved_for = policy.version, policy.criterion_fingerprint, policy.confidence
-    shown = analysis.judge.version, analysis.criterion.fingerprint, analysis.limits.confidence
-    return in_force if saved_for == shown else None
+    applies = policy.is_for(analysis.judge.version, analysis.criterion.fingerprint)
+    return in_force if applies and policy.confidence == analysis.limits.confidence else None
 
 
 def _how_to_read(analysis: Analysis) -> str:
@@ -199,10 +192,9 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
     evidence = [side.certificate.curve.errors.tobytes() for side in choice.analysis.sides.values()]
     seen, seen_on = st.session_state.get(drawn, (policy, evidence))
     st.session_state[drawn] = policy, evidence
-    today = after_breaches(choice, in_force)
-    uncertified = policy.decides and not today.policy.certified
+    uncertified = policy.decides and not policy.certified
     label = "Save the policy, marked not certified" if uncertified else "Save the policy"
-    is_saved = in_force and not in_force.stale and in_force.policy.claim == today.policy.claim
+    is_saved = in_force and not in_force.stale and in_force.policy.claim == policy.claim
     is_due = policy.decides and not is_saved
     if in_force and in_force.policy.on_trial and not in_force.stale and policy.decides:
         _offer_to_end_trial(policy)
@@ -216,7 +208,7 @@ def _offer_to_save(choice: Choice, in_force: SavedPolicy | None, scope: str) -> 
                 save_policy(visit.access(), policy, seen=seen.saved_before)
                 visit.finish_with("The policy is saved.")
     if policy.decides:
-        offer_trial(today, in_force)
+        offer_trial(choice, in_force)
 
 
 def _offer_to_end_trial(policy: Policy) -> None:
