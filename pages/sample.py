@@ -28,8 +28,7 @@ if summary.labelled_outside:
 if summary.draws and summary.pool > summary.draws[-1].pool:
     text.callout(
         "Items were imported after the last draw and have had no chance of being picked, so "
-        "reports say nothing about them until you top up.",
-        "warning",
+        "only the Systems page says anything about them until you top up.",
     )
 if summary.draws:
     draws_tables(summary)

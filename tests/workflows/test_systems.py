@@ -1,6 +1,8 @@
 import pandas as pd
 import pytest
 
+from tests.support.cards import label_everything
+from tests.support.importing import by_code
 from tests.support.releases import releases
 from tests.support.studies import (
     BETTER,
@@ -10,21 +12,25 @@ from tests.support.studies import (
     import_items,
     join,
     make_study,
+    numbered_items,
 )
 from workbench.analysis.systems.plan import NoDraw, plan_draw
 from workbench.analysis.systems.prompts import prompt_names
 from workbench.analysis.systems.report import Doubt
 from workbench.domain.hashing import shuffle_key
+from workbench.domain.imports import ImportCode
 from workbench.domain.item import Item
 from workbench.domain.label import CORRECTION, Label
 from workbench.domain.systems import Measure, Result
 from workbench.domain.verdict import Verdict
+from workbench.presentation.systems.findings import systems_table
 from workbench.store import seals, studies
 from workbench.store.standing import STORED_LABEL
 from workbench.workflows.evidence import load_evidence, load_judged
+from workbench.workflows.importing import Choices, import_files, read_incoming
 from workbench.workflows.judging.fitting import fit_judge
 from workbench.workflows.labelling import blind, disputes
-from workbench.workflows.sampling import summarise_sample
+from workbench.workflows.sampling import discard_sample, summarise_sample
 from workbench.workflows.systems.comparing import load_systems, read_output, report_on
 from workbench.workflows.systems.drawing import draw_for_both, stop_draw
 from workbench.workflows.thresholds.pool import load_pool
@@ -78,10 +84,46 @@ def test_where_every_item_is_in_the_sample_the_draw_comes_first_and_waits_its_tu
     assert int(blind.next_card(join(study.access, "ana")).item) in map(shuffle_key, wanted)
     study.label(wanted)
     assert study.compared().result is Result.WORSE
+    table = systems_table(study.report())
+    assert table.cells["Labels used"].tolist() == [len(wanted)] * 2
+    assert f"v1 has 300 labelled outputs, and goes by the {len(wanted)} in draw 1" in table.note
     assert load_evidence(study.access, None).items["labelled"].sum() == 300
     study.label([i for i in study.truth if i.startswith("v2") and i not in wanted])
     import_items(study.access, [Item(f"v3-{n}", output="Hi", system="v3") for n in range(50)])
     assert load_evidence(study.access, None).items["labelled"].sum() == 600
+
+
+def import_beside_labels(owner, *texts, keeps_sample=True):
+    access = make_study(owner, study_items=numbered_items(3))
+    add_labels(access, [Label("i0", "grounded", "ana", "yes")])
+    files = [read_incoming(access, None, text.encode(), "new.csv", Choices()) for text in texts]
+    outcomes = import_files(access, files, keeps_sample=keeps_sample)
+    return access, by_code(outcomes[0].notes)
+
+
+def test_a_release_stays_out_of_a_sample_that_was_never_drawn(owner):
+    files = "id,output,system\na,Hi,v2\nb,Ho,v2", "id,output,system\nc,Hey,v3"
+    access, notes = import_beside_labels(owner, *files)
+    assert notes == {ImportCode.RELEASE_APART: 2}
+    ana = join(access, "ana")
+    assert blind.progress(ana).left == 2
+    assert load_evidence(access, None).items["weight"].tolist() == [1, 1, 1]
+    label_everything(ana)
+    discard_sample(access)
+    assert blind.progress(ana).left == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "keeps_sample", "notes"),
+    [
+        ("id,output\na,Hi", True, {}),
+        ("id,output,system,annotator,label\na,Hi,v2,ana,yes", True, {}),
+        ("id,output,system\na,Hi,v2", False, {ImportCode.RELEASE_IN_SAMPLE: 1}),
+    ],
+)
+def test_other_imports_join_a_sample_that_was_never_drawn(sqlite_owner, text, keeps_sample, notes):
+    access, said = import_beside_labels(sqlite_owner, text, keeps_sample=keeps_sample)
+    assert (said, summarise_sample(access).size) == (notes, 4)
 
 
 def test_only_blind_labels_from_a_random_draw_count(sqlite_owner):

@@ -23,6 +23,8 @@ class ImportCode(StrEnum):
     OUTPUT_EMPTY = auto()
     METADATA_KEPT = auto()
     JOINED_POOL = auto()
+    RELEASE_APART = auto()
+    RELEASE_IN_SAMPLE = auto()
     ITEMS_RETURNED = auto()
     NEW_RELEASE = auto()
     VERDICT_FAILED = auto()

@@ -37,6 +37,10 @@ _NOTES = {
     "the label. A judge's confidence in its own label has the role confidence. Check which of "
     "the two the column holds (--map confidence=COLUMN or probability=COLUMN).",
     ImportCode.JOINED_POOL: "The sample is already drawn, so {items} joined the pool.",
+    ImportCode.RELEASE_APART: "The sample stays as it was, so nobody is asked to label this "
+    "release's {items}. The Systems page draws the few that a comparison needs.",
+    ImportCode.RELEASE_IN_SAMPLE: "No sample is drawn, so people are asked to label this release's "
+    "{items} too. To spare them, undo this import, draw the sample, and import it again.",
     ImportCode.NEW_RELEASE: "Another system's outputs have these ids, so each id of {0} "
     "now ends in @ and that name. With their labels or verdicts, name the system again "
     "(--set system=NAME).",

@@ -1,11 +1,11 @@
-"""Queries on the ids of outputs that came with another system's."""
+"""Queries on the outputs of a system that came after another's."""
 
 from sqlalchemy import select
 from sqlmodel import Session
 
 from workbench.domain.systems import release_id
 from workbench.store.bulk import stream
-from workbench.store.items import ITEM
+from workbench.store.items import ITEM, in_study
 
 
 def release_ids(session: Session, study_id: int) -> dict[str, dict[str, str]]:
@@ -18,3 +18,8 @@ def release_ids(session: Session, study_id: int) -> dict[str, dict[str, str]]:
         if (given := item_id.removesuffix(release_id("", system))) != item_id:
             found.setdefault(system, {})[given] = item_id
     return found
+
+
+def system_names(session: Session, study_id: int) -> set[str]:
+    query = select(*ITEM.c["system", "system_a", "system_b"]).where(*in_study(study_id))
+    return {name for names in stream(session, query.distinct()) for name in names if name}

@@ -156,6 +156,12 @@ def add_draw(session: Session, study_id: int, draw: Draw) -> None:
     session.add(DrawRow(study_id=study_id, design=design, drawn=draw.drawn, pool=draw.pool))
 
 
+def to_draw_all(session: Session, study_id: int) -> tuple[Draw, list[Change]]:
+    """The first draw that takes the whole pool, and its changes."""
+    ids = session.scalars(select(ITEM.c.id).where(*in_study(study_id)).order_by(ITEM.c.id)).all()
+    return Draw(SampleDesign(len(ids)), len(ids), len(ids)), changes_to(ids, Mark.DRAWN, 1.0)
+
+
 def kept_ids(session: Session, study_id: int) -> list[int]:
     """The row ids of the pool and of the excluded items."""
     return list(session.scalars(select(ITEM.c.id).where(*kept_in(study_id)).order_by(ITEM.c.id)))

@@ -29,7 +29,7 @@ def summarise_sample(access: StudyAccess) -> SampleSummary:
             draws=draws,
             strata=samples.strata_counts(session, study.id),
             labelled_outside=len(outside),
-            can_discard=bool(draws) and not samples.labelled_since_first_draw(session, study.id),
+            can_discard=bool(draws) and not _is_binding(session, study.id),
             confirming=confirmations.count_asked(session, study.id),
         )
 
@@ -80,10 +80,18 @@ def discard_sample(access: StudyAccess, seen: int | None = None) -> None:
             _check_unchanged(items.count_items(session, study.id, sample_only=True), seen)
             changes = samples.to_discard(session, study.id)
         with access.write() as (session, study, _):
-            if samples.labelled_since_first_draw(session, study.id):
+            if _is_binding(session, study.id):
                 raise WorkbenchError("People have begun to label this sample. Top it up instead.")
             samples.discard_draws(session, study.id, changes)
         apply_pending(access.caller.database, study.id)
+
+
+def _is_binding(session: Session, study_id: int) -> bool:
+    """Nobody may draw again for better labels. A first draw of every item left nothing to luck."""
+    took_all = all(
+        draw.design and draw.drawn == draw.pool for draw in samples.draws(session, study_id)
+    )
+    return not took_all and samples.labelled_since_first_draw(session, study_id)
 
 
 def _check_unchanged(sampled: int, seen: int | None) -> None:

@@ -82,6 +82,10 @@ class Sampled:
         """Otherwise the judged outputs may be unlike the rest, and people's labels stand alone."""
         return self.unjudged <= _FEW_UNJUDGED * len(self.rows)
 
+    def labelled(self, measure: Measure) -> int:
+        """In this sample or outside it."""
+        return int(self.rows[human(measure)].notna().sum())
+
     def outputs(self, measure: Measure) -> Outputs:
         rows, chances = self.rows, self.source.chances.reindex(self.rows.index).to_numpy()
         return Outputs(

@@ -100,7 +100,20 @@ def systems_table(report: SystemsReport) -> FigureTable:
         "blind labels on that system's own outputs."
     )
     ties = "A tie is half a win." * (Measure.WIN_RATE in evidence.measures)
-    return tabulate.tabulate("systems", rows, note, ties, "Brackets hold 95% intervals.")
+    drawn = [*map(_labels_used, report.systems)]
+    return tabulate.tabulate("systems", rows, note, *drawn, ties, "Brackets hold 95% intervals.")
+
+
+def _labels_used(system: System) -> str:
+    """A draw takes the place of the study's sample, so the count may fall when one ends."""
+    draw, used = system.sampled.source.draw, _first(system).corrected.n
+    labelled = system.sampled.labelled(next(iter(system.figures)))
+    if draw is None or used >= labelled:
+        return ""
+    return (
+        f"{system.name} has {labelled:,} labelled outputs, and goes by the {used:,} in draw "
+        f"{draw.number}, which sampled both systems together."
+    )
 
 
 def differences_table(compared: Comparison) -> FigureTable:

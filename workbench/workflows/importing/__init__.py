@@ -126,10 +126,12 @@ def import_files(
     confirmed: bool = False,
     on_progress: OnProgress = lambda _: None,
     batch: int | None = None,
+    keeps_sample: bool = False,
 ) -> list[Imported]:
     """Store all of the files, each as an import of its own, or none. Those with items go first.
 
-    With a `batch`, they hold labels on its outputs.
+    With a `batch`, they hold labels on its outputs. With `keeps_sample`, a new release stays out
+    of a sample that people have begun to label, though it was never drawn.
 
     Returns:
         What each did, in the order given.
@@ -161,12 +163,12 @@ def import_files(
                     found += error.problems
         if found:
             raise FileProblemsError(found[:MAX_PROBLEMS])
+        releases.settle_sample(list(stagings.values()), keeps_sample=keeps_sample)
         changing = [
             (staged, marks)
             for place, staged in stagings.items()
             if (marks := hand_picked and (not _turn(files[place]) or len(files) == 1))
-            or staged.outcome.added.total()
-            or staged.outcome.amended
+            or staged.changes_study
         ]
         if changing:
             _show(changing, confirmed=confirmed)

@@ -152,6 +152,7 @@ class _ItemTable:
             self._counts["added"] += len(new) and insert_columns(session, ItemRow, columns)
             if amended:
                 amendments.add_amendments(session, staging.id, amended)
+        staging.systems.update((item.system, item.system_a, item.system_b) for item in new)
         self._counts["empty"] += sum(item.output == "" for item in new)
         self._counts["weighted"] += sum(item.weight is not None for item in new)
 

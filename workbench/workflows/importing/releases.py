@@ -1,4 +1,4 @@
-"""A release's file often has the ids of the last one. Its system's name keeps the two apart."""
+"""Keeping a new release apart from the last one, whose ids its file often has."""
 
 from collections.abc import Sequence
 
@@ -11,9 +11,9 @@ from workbench.formats.records.items import GIVEN_ID, item_rows
 from workbench.formats.records.mapping import Part
 from workbench.formats.records.problems import Problems
 from workbench.formats.roles import RowKind
-from workbench.store import items
+from workbench.store import contents, items, sample_changes, samples
 from workbench.store.bulk import batches
-from workbench.store.releases import release_ids
+from workbench.store.releases import release_ids, system_names
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.importing.matching import as_first_stored, same_text
 from workbench.workflows.importing.staging import Staging
@@ -72,6 +72,32 @@ def only_release(stagings: Sequence[Staging]) -> dict[str, str]:
     """Answers that come with one file of items are about its outputs."""
     with_items = [each for each in stagings if each.outcome.added[RowKind.ITEMS]]
     return dict(with_items[0].release_ids) if len(with_items) == 1 else {}
+
+
+def settle_sample(stagings: Sequence[Staging], *, keeps_sample: bool) -> None:
+    """Until there is a draw, people would be asked to label all of a new release.
+
+    `keeps_sample` spares them, by drawing the items that they have been labelling.
+    """
+    with_items = [each for each in stagings if each.systems]
+    written_by = [set(filter(None, names)) for each in with_items for names in each.systems]
+    brings_labels = any(each.outcome.added[RowKind.LABELS] for each in stagings)
+    if not written_by or not all(written_by) or brings_labels:
+        return
+    with stagings[-1].access.read() as (session, study, _):
+        if items.has_draws(session, study.id) or not contents.count_labels(session, study.id):
+            return
+        if any(map(system_names(session, study.id).issuperset, written_by)):
+            return
+        if keeps_sample:
+            draw, changes = samples.to_draw_all(session, study.id)
+            # Last, because each file first checks that nothing has been drawn meanwhile.
+            last = [each for each in stagings if each.changes_study][-1]
+            last.finishing.append(lambda s: samples.add_draw(s, study.id, draw))
+            last.finishing.append(lambda s: sample_changes.record(s, study.id, changes))
+    code = ImportCode.RELEASE_APART if keeps_sample else ImportCode.RELEASE_IN_SAMPLE
+    for each in with_items:
+        each.outcome.note(code, each.outcome.added[RowKind.ITEMS])
 
 
 def own_id(item: Item, releases: set[str]) -> str:

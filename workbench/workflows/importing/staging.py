@@ -35,8 +35,14 @@ class Staging:
     """The triaged batch whose outputs its labels are for."""
     release_ids: dict[str, str] = field(default_factory=dict)
     """Ids in the file that another system's outputs have, each with the one that it gets."""
+    systems: set[tuple[str | None, ...]] = field(default_factory=set)
+    """What wrote its new items: each `system`, `system_a` and `system_b` that go together."""
     finishing: list[Callable[[Session], object]] = field(default_factory=list)
     """Small checks and writes for the transaction that shows the import."""
+
+    @property
+    def changes_study(self) -> bool:
+        return bool(self.outcome.added.total() or self.outcome.amended)
 
     def relies_on(self, read: Callable[[Session, int], object], session: Session) -> None:
         """Refuse the import if, by its end, `read` says something else of the study."""

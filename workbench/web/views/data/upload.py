@@ -138,6 +138,7 @@ def _import(
                 hand_picked=hand_picked,
                 confirmed=confirmed,
                 on_progress=st.empty().text,
+                keeps_sample=True,
             )
             # After a double click, the second import finds nothing new.
             state.lines = state.lines or lines_of_files([file.name for file in files], outcomes)
