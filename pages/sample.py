@@ -1,12 +1,17 @@
+from functools import partial
+
 import streamlit as st
 
 from workbench.domain.phrases import counted
 from workbench.domain.sample import is_pilot
 from workbench.presentation.sampling import PILOT_NOTE, sample_headline
 from workbench.web import navigation, text, visit
+from workbench.web.downloads import sheet_button
 from workbench.web.views.sample import discard_button, draws_tables, sample_form
 from workbench.web.views.settings import study_toggle
 from workbench.web.views.thresholds.planner import show_planner
+from workbench.workflows.labelling.sheets import sample_sheet
+from workbench.workflows.rubric import current_rubric
 from workbench.workflows.sampling import summarise_sample
 
 st.title("Sample")
@@ -30,6 +35,11 @@ if summary.draws and summary.pool > summary.draws[-1].pool:
         "Items were imported after the last draw and have had no chance of being picked, so "
         "only the Systems page says anything about them until you top up.",
     )
+if visit.cached(current_rubric):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        navigation.link_to("team", "Invite annotators")
+        sheet_button("sample", partial(sample_sheet, visit.access()))
+        text.aside("To label in a spreadsheet, fill in its labels and upload it on Data.")
 if summary.draws:
     draws_tables(summary)
 if summary.can_discard:
@@ -49,5 +59,3 @@ study_toggle(
     "Hand-picked items show how a judge does on them, and nothing about other outputs, "
     "so they earn no certified threshold.",
 )
-
-navigation.link_to("team", "Invite annotators")

@@ -50,14 +50,14 @@ def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(
     page.reload()
     with page.expect_download() as download:
         page.get_by_role("link", name="Sheet to fill in").click()
-    sheet = pd.read_csv(download.value.path())
+    sheet = pd.read_excel(download.value.path())
     sheet["label"] = (sheet["item_id"] % 20 > 9).map({True: "Sim", False: "Não"})
     sheet.to_csv(tmp_path / "sheet.csv", index=False)
     go_to(page, "Data")
     pick_file(page, tmp_path / "sheet.csv")
     expect(page.get_by_role("button", name="Import ")).to_be_disabled()
     fill(page, "Name of the annotator", "ana")
-    assert confirm_import(page).startswith("Imported 75 labels.")
+    assert confirm_import(page) == "Imported 75 labels."
     stricter = choose(load_analysis(access, None, "overlap", Limits(0.01)), None, None)
     assert "cannot prove a stricter one" in choice_warnings(stricter)[-1]
 

@@ -132,7 +132,11 @@ def test_freeze_change_the_judge_check_and_triage(sqlite_owner, server, visit, t
         lead.get_by_role("button", name="Triage", exact=True).click()
         expect(headline(lead)).to_have_text("Of 10 outputs: 6 accepted, 1 to review, 3 rejected.")
 
+    measure = lead.get_by_role("button", name="Measure the true pass rate")
+    expect(lead.get_by_role("button", name="queue")).to_have_count(1)
+    expect(measure).to_have_count(0)
     press(lead, "Send to the annotators' queue")
+    expect(measure).to_be_visible()
     annotator = visit(server.invite(study, "third"))
     for _ in range(3):
         answer(annotator, "1")

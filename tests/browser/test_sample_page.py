@@ -1,3 +1,4 @@
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.support.browser import choose, fill, press, settled
@@ -10,7 +11,10 @@ def test_a_top_up_adds_what_was_asked_once_and_discarding_asks_first(sqlite_owne
     make_study(sqlite_owner, study_items=numbered_items(7), name="small")
     study = make_study(sqlite_owner, study_items=numbered_items(200))
     draw_sample(study, SampleDesign(10))
-    page = visit(server.lead_link, "Sample")
+    page = visit(server.lead_link, "Sample", locale="pt-BR")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Excel").first.click()
+    assert pd.read_excel(download.value.path())["Drawn"].tolist() == [10]
     fill(page, "Items to add", "20")
     draw_sample(study, SampleDesign(15))
     press(page, "Top up the sample")

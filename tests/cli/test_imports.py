@@ -36,6 +36,7 @@ def test_a_context_for_labelled_items_asks_first(cli, study, tmp_path):
     arguments = "import", "items", "study", "context.csv"
     assert "1 label" in cli(*arguments, expect=2).stderr
     assert 'Added "context" to 1 stored item.' in cli(*arguments, typed="y\n").stderr
+    assert 'context.csv: the column "context" for 1 stored item' in cli("imports", "study").stdout
 
 
 def test_items_are_excluded_listed_and_included(cli, study):

@@ -7,6 +7,7 @@ from tests.support.needs import ROOT
 from tests.support.studies import make_study
 from workbench.domain.item import Item
 from workbench.store.studies import add_study
+from workbench.workflows.invites import owner_link
 from workbench.workflows.studies import create_study
 
 RUBRIC = ROOT / "data/support-bot/rubric.toml"
@@ -16,6 +17,15 @@ def test_the_version_is_printed_without_a_database(cli, sqlite_path):
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert cli("--version").stdout == f"workbench {version}\n"
     assert not sqlite_path.exists()
+
+
+def test_a_link_points_to_where_the_database_was_last_served(cli, sqlite_owner):
+    make_study(sqlite_owner)
+    assert cli("invite", "study", "ana").stdout.startswith("http://127.0.0.1:8501/join/")
+    owner_link(sqlite_owner, "http://127.0.0.1:8600")
+    assert cli("invite", "study", "bo").stdout.startswith("http://127.0.0.1:8600/join/")
+    given = cli("invite", "study", "cy", "--base-url", "https://labels.example.org")
+    assert given.stdout.startswith("https://labels.example.org/join/")
 
 
 def test_names_that_differ_only_in_case_are_one_name(cli, sqlite_owner):

@@ -10,6 +10,7 @@ from workbench.domain.digits import written_out
 from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import percent
 from workbench.formats.spreadsheet import to_csv
+from workbench.formats.writing import to_excel
 from workbench.presentation.tabulate import (
     Figure,
     Number,
@@ -25,6 +26,14 @@ GAP = Estimate(-0.123456, -0.2, 0.05, 1200)
 
 def downloaded(table):
     return pd.read_csv(io.BytesIO(to_csv(as_numbers(table.cells, table.name))))
+
+
+def test_excel_gets_numbers_as_numbers_and_a_formula_as_text():
+    rows = [{"Judge": "=a", "Gap": Figure(GAP), "Odds": Number(np.float64(0.5))}]
+    rows.append({"Judge": "b", "Odds": Number(np.inf)})
+    file = pd.read_excel(io.BytesIO(to_excel(as_numbers(tabulate("t", rows).cells, "t"))))
+    assert file.iloc[0].tolist() == ["=a", GAP.value, -0.2, 0.05, 1200, 0.5]
+    assert file.iloc[1].isna().tolist() == [False, True, True, True, True, False]
 
 
 def test_a_download_has_a_column_for_each_part_of_an_estimate():

@@ -1,6 +1,5 @@
 """What a confirmation draw takes, who is asked about it, and what it must leave alone."""
 
-import csv
 from dataclasses import replace
 from functools import partial
 
@@ -40,7 +39,7 @@ from workbench.workflows.evidence import load_evidence, load_judged
 from workbench.workflows.exclusions import exclude_items
 from workbench.workflows.improving.review import correct_label
 from workbench.workflows.labelling import blind, disputes
-from workbench.workflows.labelling.sheets import export_sheet
+from workbench.workflows.labelling.sheets import sheet_of
 from workbench.workflows.regression.freezing import draft_set
 from workbench.workflows.reporting import load_report
 from workbench.workflows.sampling import draw_sample, summarise_sample
@@ -328,11 +327,11 @@ def test_a_scale_without_a_pass_mark_has_no_zone_to_draw_from(sqlite_owner):
 def test_a_draw_s_sheet_has_its_items_and_no_sign_of_their_verdicts(owner):
     study = piloted(owner)
     attempt, drawn = study.draw()
-    write = partial(export_sheet, study.access, attempt.drawn.items.index, "grounded", "draw.csv")
-    rows = list(csv.DictReader(to_bytes(write).decode("utf-8-sig").splitlines()))
+    sheet = sheet_of(study.access, attempt.drawn.items.index.tolist(), "grounded")
+    rows = [row for _, row in sheet.rows()]
 
     assert sorted(row["item_id"] for row in rows) == sorted(drawn)
-    assert {(row["criterion"], row["label"]) for row in rows} == {("grounded", "")}
+    assert {(row["criterion"], row["label"]) for row in rows} == {("grounded", None)}
     assert not {"system", "value", "weight"} & rows[0].keys()
 
 

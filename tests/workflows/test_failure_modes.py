@@ -118,6 +118,20 @@ def test_a_draft_has_examples_that_name_no_item(sqlite_owner):
     assert failure_modes.error_analysis(study).occurrences[0].mode.criterion == draft.name
 
 
+@pytest.mark.parametrize(
+    ("name", "note", "question"),
+    [
+        ("Rude tone", "dismissive", "Does this failure occur: “Rude tone”?"),
+        ("Data inventada", "Inventou a data", "Esta falha ocorre: “Data inventada”?"),
+        ("Fecha inventada", "Inventó la fecha", "¿Ocurre este fallo: “Fecha inventada”?"),
+    ],
+)
+def test_a_draft_is_in_the_language_of_its_failure_mode(sqlite_owner, name, note, question):
+    study = make_study(sqlite_owner, (), [Item("a", output="Ok")])
+    read_all(study, {"a": note})
+    assert failure_modes.draft_criterion(study, sort(study, name, note)).question == question
+
+
 @pytest.mark.parametrize("file", ["notes.csv", "notes.xlsx", "notes.jsonl", "study.xlsx"])
 def test_notes_travel_whole_and_import_once(sqlite_owner, cli, file):
     study = read_study(sqlite_owner)

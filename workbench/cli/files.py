@@ -186,21 +186,31 @@ def export(
         int | None,
         typer.Option(metavar="N", help="With items: this batch's reviews, as a sheet to fill in."),
     ] = None,
+    sample: Annotated[
+        bool, typer.Option("--sample", help="With items: the sample, as a sheet to fill in.")
+    ] = False,
 ) -> None:
     """Write a file that can be imported again."""
     from workbench.formats.writing import writer_for
     from workbench.workflows.exporting import export_table, export_workbook
+    from workbench.workflows.labelling.sheets import sample_sheet
     from workbench.workflows.note_files import export_notes
     from workbench.workflows.triage.elsewhere import review_sheet
 
     if batch is not None and what is not What.ITEMS:
         raise WorkbenchError("--batch writes the outputs to review. Use it with `export items`.")
+    if sample and (what is not What.ITEMS or batch is not None):
+        raise WorkbenchError(
+            "--sample writes the items to label. Use it with `export items` alone."
+        )
     if what is What.ALL and out.suffix.lower() != ".xlsx":
         raise WorkbenchError("The whole study is written as a workbook. End the name in .xlsx.")
     access = open_study(context, study)
     with replacing(out) as file, working("Writing…"):
         if batch is not None:
             writer_for(out.name)(review_sheet(access, batch), file)
+        elif sample:
+            writer_for(out.name)(sample_sheet(access), file)
         elif what is What.NOTES:
             export_notes(access, out.name, file)
         elif what.holds:

@@ -146,8 +146,9 @@ def invite(
     name: PersonName,
     role: Annotated[Role, typer.Option(help="A lead sees all of this study.")] = Role.ANNOTATOR,
     base_url: Annotated[
-        str, typer.Option(help="The address at which they reach the app.")
-    ] = f"http://{LOOPBACK}:{DEFAULT_PORT}",
+        str | None,
+        typer.Option(help="The address at which they reach the app. By default, the last served."),
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Print a person's sign-in link, which replaces any earlier one."""
@@ -160,6 +161,8 @@ def invite(
         # Scripts, and the name exactly as it is known, renew a link without being asked.
         if known.name != name and sys.stdin.isatty() and sys.stdout.isatty():
             ask_first("Is this the same person?", [], yes=yes)
+    if base_url is None:
+        base_url = invites.served_at(access) or f"http://{LOOPBACK}:{DEFAULT_PORT}"
     typer.echo(invites.invite_as_seen(access, name, role, base_url, seen=known))
 
 

@@ -108,6 +108,8 @@ class CriterionDraft:
     """The label of each new example."""
     trials: list[RuleTrial]
     ending: Ending
+    earlier: int = 0
+    """The examples that it had before these, the lead's picks among them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
+from workbench.formats.label_sheet import is_label_sheet
 from workbench.formats.layout import lay_out
 from workbench.formats.records.hints import (
     holds_no_prose,
@@ -29,6 +30,8 @@ def first_guess(
     """
     if openai_batch.is_batch(tables[0]):
         return RowKind.VERDICTS if has_items else RowKind.ITEMS, False
+    if has_items and any(map(is_label_sheet, tables)):
+        return RowKind.LABELS, True
     try:
         layout = lay_out(tables, None, criteria, choices)
     except WorkbenchError:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.left_out import LeftOut, Omission, Reason
 from workbench.domain.rubric import Criterion
+from workbench.formats import label_sheet
 from workbench.formats.quoting import quote
 from workbench.formats.records import wide
 from workbench.formats.records.given_ids import with_ids
@@ -105,6 +106,9 @@ def lay_out(
     table = openai_chat.with_outputs(table, choices)
     layout = _of_one_table(table, holds, criteria, choices)
     kinds = [kind for kind in RowKind if any(part.holds is kind for part in layout.parts)]
+    if holds is RowKind.LABELS and label_sheet.is_label_sheet(table) and holds in kinds:
+        # Its other columns were the study's to begin with, so nothing is left out.
+        return replace(layout, parts=[part for part in layout.parts if part.holds is holds])
     if wanted := [part for part in layout.parts if holds in (None, part.holds)]:
         others = [kind for kind in kinds if holds not in (None, kind)]
         answers = {c: a for c, a in layout.answers.items() if holds in (None, a.owner[0])}
@@ -201,6 +205,7 @@ def _of_one_table(
     asked = map_columns(RowKind.LABELS, table, choices).columns
     about = {role: asked[role] for role in ABOUT[1:] if role in asked and answers}
     used = {*typed, *answers, *about.values(), *(c for part in long for c in part.columns.values())}
+    used |= {*label_sheet.GUIDE} & {*table.columns} if long else set()
     if has_items and used:
         beside = with_ids(replace(items, ignored=frozenset(used)), long)
         # Read for its items alone, a sheet keeps its answers as metadata, if each has one row.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.rubric import Criterion
+from workbench.formats.label_sheet import is_label_sheet
 from workbench.formats.layout import Layout, lay_out
 from workbench.formats.records.items import GIVEN_ID
 from workbench.formats.records.mapping import Choices, find_column, map_columns
@@ -80,6 +81,8 @@ def recall(
     for earlier in memory:
         kind = RowKind(earlier.holds)
         if holds not in (None, kind):
+            continue
+        if holds is None and kind is not RowKind.LABELS and any(map(is_label_sheet, tables)):
             continue
         if holds is None and _is_another_kind(unmapped(None, given.sheet, ()), earlier):
             continue

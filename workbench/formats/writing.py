@@ -6,14 +6,19 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from workbench.domain.errors import WorkbenchError
+from workbench.formats.label_sheet import is_label_sheet
 from workbench.formats.quoting import quote
 from workbench.formats.spreadsheet import cell_text, csv_lines
 from workbench.formats.tables.table import Record, Table
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
+_WIDEST_COLUMN = 45
 _ROW_GROUP_CHARACTERS = 2**24
 # What XML cannot hold or would alter, and the underscore of text that looks like an escape.
 _NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -43,11 +48,21 @@ def to_bytes(write: Callable[[IO[bytes]], object]) -> bytes:
     return buffer.getvalue()
 
 
+def to_excel(frame: "pd.DataFrame") -> bytes:
+    cells = frame.astype(object).where(frame.notna(), None).rename(columns=str)
+    # Through JSON, an infinity or a date becomes its text. Excel has no cell for the first.
+    rows = json.loads(json.dumps(cells.to_dict("records"), default=str), parse_constant=str)
+    table = Table("table", list(cells.columns), lambda: enumerate(rows, 1))
+    return to_bytes(partial(write_workbook, {table.name: table}))
+
+
 def write_workbook(sheets: Mapping[str, Table], file: IO[bytes]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
 
-    def cell(sheet: Any, value: Any) -> Any:
+    def cell(sheet: Any, value: Any, wraps: bool = False) -> Any:
         # Excel keeps 15 digits, so a longer whole number is written as text.
         if value in (None, "") or (isinstance(value, int) and abs(value) < 10**15):
             return None if value == "" else value
@@ -58,18 +73,32 @@ def write_workbook(sheets: Mapping[str, Table], file: IO[bytes]) -> None:
             return written
         written._value = _NEEDS_ESCAPE.sub(lambda m: f"_x{ord(m[0]):04X}_", cell_text(value))
         written.data_type, written.quotePrefix = "s", written._value[0] in "=+-@"
+        if wraps:
+            written.alignment = wrapped
         return written
 
+    wrapped = Alignment(wrap_text=True, vertical="top")
     for table in sheets.values():
         _check_fits_excel(table)
     workbook = Workbook(write_only=True)
     for title, table in sheets.items():
         sheet = workbook.create_sheet(title)
         sheet.freeze_panes = "A2"
+        is_to_read = is_label_sheet(table)
+        for place, width in enumerate(_widths(table) if is_to_read else (), 1):
+            sheet.column_dimensions[get_column_letter(place)].width = width
         sheet.append([cell(sheet, column) for column in table.columns])
         for row in _cells(table):
-            sheet.append([cell(sheet, value) for value in row])
+            sheet.append([cell(sheet, value, is_to_read) for value in row])
     workbook.save(file)
+
+
+def _widths(table: Table) -> Iterator[int]:
+    """In characters, going by the first rows."""
+    head = table.head()
+    for column in table.columns:
+        longest = max(len(cell_text(text)) for text in [column, *(r.get(column) for r in head)])
+        yield min(longest + 2, _WIDEST_COLUMN)
 
 
 def _check_fits_excel(table: Table) -> None:

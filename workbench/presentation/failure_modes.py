@@ -2,13 +2,48 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from workbench.analysis.notes.rates import ErrorAnalysis, Occurrence
+from workbench.domain.language import Language
 from workbench.domain.note import FailureMode, Note, NoteKind
 from workbench.domain.phrases import counted, percent, with_interval
 from workbench.domain.rubric import About, Criterion
 
 _LONGEST_NAME = 60
+
+
+class _Draft(NamedTuple):
+    question: str
+    less_of: str
+    yes: str
+    no: str
+    examples: str
+
+
+_DRAFTS = {
+    Language.ENGLISH: _Draft(
+        question="Does this failure occur",
+        less_of="Which output has less of this failure",
+        yes="It occurs.",
+        no="It does not occur, whatever else is wrong.",
+        examples="For example:",
+    ),
+    Language.PORTUGUESE: _Draft(
+        question="Esta falha ocorre",
+        less_of="Qual resposta tem menos desta falha",
+        yes="Ocorre.",
+        no="Não ocorre, mesmo que haja outros problemas.",
+        examples="Por exemplo:",
+    ),
+    Language.SPANISH: _Draft(
+        question="¿Ocurre este fallo",
+        less_of="¿Qué respuesta tiene menos de este fallo",
+        yes="Ocurre.",
+        no="No ocurre, aunque haya otros problemas.",
+        examples="Por ejemplo:",
+    ),
+}
 
 
 def headline(found: ErrorAnalysis) -> str:
@@ -69,20 +104,21 @@ def proposed_name(note: Note) -> str:
 
 
 def drafted(
-    mode: FailureMode, examples: Sequence[str], about: About, *, for_pairs: bool
+    mode: FailureMode, examples: Sequence[str], about: About, language: Language, *, for_pairs: bool
 ) -> Criterion:
+    words = _DRAFTS[language]
     lines = [mode.description] if mode.description else []
-    lines += ["For example:", *(f"- {example}" for example in examples)] if examples else []
+    lines += [words.examples, *(f"- {example}" for example in examples)] if examples else []
     if for_pairs:
-        question = [f"Which output has less of this failure: “{mode.name}”?", *lines]
+        question = [f"{words.less_of}: “{mode.name}”?", *lines]
         pairwise = {"kind": "pairwise", "question": "\n".join(question), "about": about}
         return Criterion.from_spec(mode.name, pairwise)
     spec = {
         "kind": "binary",
         "about": about,
-        "question": f"Does this failure occur: “{mode.name}”?",
-        "yes": "\n".join(lines if mode.description else ["It occurs.", *lines]),
-        "no": "It does not occur, whatever else is wrong.",
+        "question": f"{words.question}: “{mode.name}”?",
+        "yes": "\n".join(lines if mode.description else [words.yes, *lines]),
+        "no": words.no,
         "passing": ["no"],
     }
     return Criterion.from_spec(mode.name, spec)

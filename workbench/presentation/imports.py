@@ -176,16 +176,20 @@ def why_excluded(exclusion: Exclusion) -> str:
 
 
 def _additions(record: ImportRecord) -> str:
-    return "; ".join(filter(None, [listed(record.added), _columns(record.amended)])) or "no rows"
+    columns = _columns(record.amended, "for")
+    noun = "columns" if len(record.amended) > 1 else "column"
+    added = [listed(record.added), columns and f"the {noun} {columns}"]
+    return "; ".join(filter(None, added)) or "no rows"
 
 
-def _columns(amended: Counter[str]) -> str:
+def _columns(amended: Counter[str], joined_by: str = "to") -> str:
     """As in '"context" and "id" to 40 stored items'."""
     by_count: dict[int, list[str]] = {}
     for column in sorted(amended):
         by_count.setdefault(amended[column], []).append(quote(column))
     return in_words(
-        f"{in_words(names)} to {counted(n, 'stored item')}" for n, names in by_count.items()
+        f"{in_words(names)} {joined_by} {counted(n, 'stored item')}"
+        for n, names in by_count.items()
     )
 
 

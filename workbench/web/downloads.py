@@ -23,12 +23,15 @@ from starlette.routing import Route
 
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
 from workbench.domain.hashing import fingerprint
+from workbench.formats.tables.table import Table
 from workbench.formats.text import BLOCK
+from workbench.formats.writing import writer_for
 from workbench.web import visit
 from workbench.web.sign_in import PRIVATE, caller_from
 from workbench.workflows.access import Caller, StudyAccess
 
 Write = Callable[[IO[bytes]], object]
+FORMATS = {"CSV": "csv", "Excel": "xlsx", "JSON Lines": "jsonl"}
 _TAB = "_downloads"
 # What a file system or a shell would take for something else.
 _UNSAFE_IN_A_NAME = re.compile(r"""[\s/\\:*?"'`<>|.,;&$()#~!-]+""")
@@ -99,6 +102,22 @@ def download_button(
     others = [_offer(name, other, []) for name, other in (instead or {}).items()]
     offer = _offer(file_name, write or (lambda file: file.write(make())), others)
     st.link_button(label, offer.url, icon=":material/download:", size="small")
+
+
+def table_button(label: str, file_name: str, make: Callable[[], Table]) -> None:
+    """Offer rows in the format that the name ends in. What Excel cannot hold is offered as CSV."""
+
+    def write(name: str, file: IO[bytes]) -> None:
+        writer_for(name)(make(), file)
+
+    plain = file_name.replace(".xlsx", ".csv")
+    instead: dict[str, Write] = {plain: partial(write, plain)} if plain != file_name else {}
+    download_button(label, file_name, write=partial(write, file_name), instead=instead)
+
+
+def sheet_button(name: str, make: Callable[[], Table]) -> None:
+    """For Excel, which would split a CSV's columns or alter its ids by the computer's language."""
+    table_button("Sheet to fill in", f"{name}.xlsx", make)
 
 
 def _offer(file_name: str, write: Write, instead: list[_Offer]) -> _Offer:

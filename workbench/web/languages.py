@@ -1,19 +1,14 @@
-"""The languages that annotators are spoken to in, and the few words that are not on the card.
+"""The language of a visitor, and the few words for annotators that are not on the card.
 
 The card's own are in `assets/words`.
 """
 
 import re
-from enum import StrEnum
 from typing import NamedTuple
 
 import streamlit as st
 
-
-class Language(StrEnum):
-    ENGLISH = "en"
-    PORTUGUESE = "pt"
-    SPANISH = "es"
+from workbench.domain.language import Language
 
 
 class Words(NamedTuple):

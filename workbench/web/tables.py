@@ -1,11 +1,13 @@
 """Tables on a page."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
 from workbench.formats.spreadsheet import to_csv
+from workbench.formats.writing import to_excel
 from workbench.presentation.tabulate import as_numbers, as_words
 from workbench.web import text
 from workbench.web.downloads import download_button
@@ -20,7 +22,7 @@ def height_for(rows: int) -> int | Literal["content"]:
 
 
 def table(cells: pd.DataFrame, name: str, note: str = "", **options: Any) -> Any:
-    """Show a table with a button that saves it as `name`.csv. Options go to `st.dataframe`.
+    """Show a table with a button that saves it under `name`. Options go to `st.dataframe`.
 
     A `Figure` or a `Number` is shown in words, and saved as numbers.
     """
@@ -32,5 +34,16 @@ def table(cells: pd.DataFrame, name: str, note: str = "", **options: Any) -> Any
         selection = st.dataframe(as_words(cells), hide_index=True, placeholder="", **options)
         with st.container(horizontal=True, wrap=False):
             text.aside(note)
-            download_button("CSV", f"{name}.csv", lambda: to_csv(as_numbers(cells, name)))
+            frame_button(name, lambda: as_numbers(cells, name))
     return selection
+
+
+def frame_button(name: str, make: Callable[[], pd.DataFrame], label: str = "{}") -> None:
+    """In most languages but English, Excel opens a file with commas as one column.
+
+    `label` has a place for the name of the format.
+    """
+    if (st.context.locale or "en").startswith("en"):
+        download_button(label.format("CSV"), f"{name}.csv", lambda: to_csv(make()))
+    else:
+        download_button(label.format("Excel"), f"{name}.xlsx", lambda: to_excel(make()))

@@ -10,6 +10,7 @@ from workbench.analysis.notes.proposals import Proposal, propose
 from workbench.analysis.notes.rates import ErrorAnalysis, analyse
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.item import TEXT_ROLES, Item
+from workbench.domain.language import language_of
 from workbench.domain.messages import as_message, transcript
 from workbench.domain.names import clean_name
 from workbench.domain.note import MAX_DESCRIPTION_LENGTH, FailureMode, Wording
@@ -129,9 +130,9 @@ def draft_criterion(access: StudyAccess, seen: FailureMode) -> Criterion:
     texts = {key: _whole_text(item) for key, item in found.items()}
     # A reader's note can be about any turn.
     about = About.CONVERSATION if any(map(_is_conversation, found.values())) else About.ANSWER
-    return drafted(
-        mode, examples.examples(typical, texts), about, for_pairs=holds_only_pairs(access)
-    )
+    language = language_of([mode.name, mode.description, *(note.text for note in typical)])
+    shown = examples.examples(typical, texts)
+    return drafted(mode, shown, about, language, for_pairs=holds_only_pairs(access))
 
 
 def make_criterion(access: StudyAccess, seen: FailureMode, criterion: Criterion) -> None:

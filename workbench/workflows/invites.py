@@ -7,7 +7,7 @@ from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.names import clean_name
 from workbench.domain.study import OWNER, Person, Role
 from workbench.domain.teammate import Teammate
-from workbench.store import invites, queue
+from workbench.store import address, invites, queue
 from workbench.workflows.access import Caller, StudyAccess, Transaction, hash_token
 
 JOIN_PATH = "/join"
@@ -78,7 +78,13 @@ def owner_link(caller: Caller, base_url: str, *, revoke_earlier: bool = False) -
         if revoke_earlier:
             invites.revoke_invites(session, None, OWNER.name)
         invites.add_invite(session, hash_token(token), OWNER)
+    address.remember_address(caller.database, base_url)
     return prefix + token
+
+
+def served_at(access: StudyAccess) -> str | None:
+    """The address in the owner's latest link, where that is known."""
+    return address.last_address(access.caller.database)
 
 
 def _invitable(name: str) -> str:

@@ -30,8 +30,9 @@ def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[
         for _ in cursor.rows():
             if part.is_wide and cells.is_blank(cursor.raw("label")):
                 continue
-            # A batch's sheet may come back with its later rows not yet filled in.
-            if known.batch and cells.is_blank(cursor.raw("label")):
+            # A sheet may come back with its later rows not yet filled in.
+            to_fill = ("label",) if known.batch else ("label", "annotator", "note", "final")
+            if all(cells.is_blank(cursor.raw(role)) for role in to_fill):
                 cursor.leave_out(UNFILLED)
                 continue
             subject = subjects.read()

@@ -43,21 +43,29 @@ def cautions(ahead: DraftForecast) -> Iterator[str]:
 
 
 def summary(part: CriterionDraft) -> str:
-    labels = in_words(f'{n} "{label}"' for label, n in Counter(part.added).items())
     kept = sum(trial.fate is Fate.KEPT for trial in part.trials)
     copied = sum(trial.fate is Fate.COPIED for trial in part.trials)
     sentences = [
         f'On "{part.criterion}" the judge was wrong on {part.mistakes:,} of '
-        f"{counted(part.items, 'item')}.",
-        f"The draft adds {counted(len(part.added), 'example')} ({labels})."
-        if part.added
-        else "The draft adds no example.",
+        f"{counted(part.items, 'item')}{', not counting its examples' * bool(part.earlier)}.",
+        _examples(part),
         f"It keeps {kept} of the advisor's {counted(len(part.trials), 'guideline')}."
         * bool(part.trials),
         f"Dropped for copying an item's text: {copied}." * bool(copied),
         _ENDINGS.get(part.ending, ""),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _examples(part: CriterionDraft) -> str:
+    """It leads with the total, which is what the lead sees listed."""
+    if not part.added:
+        return "The draft adds no example."
+    labels = in_words(f'{n} "{label}"' for label, n in Counter(part.added).items())
+    total = f"The draft has {counted(part.earlier + len(part.added), 'example')}"
+    if not part.earlier:
+        return f"{total} ({labels})."
+    return f"{total}: {part.earlier:,} from before, and {len(part.added):,} new ({labels})."
 
 
 def evidence_for(trial: RuleTrial) -> str:

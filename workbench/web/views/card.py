@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from workbench.domain.language import Language
 from workbench.domain.note import MAX_NOTE_LENGTH
 from workbench.web import visit
 from workbench.web.bundling import joined
 from workbench.web.card_routes import holder_mark, queue_url
-from workbench.web.languages import Language, visitor_language
+from workbench.web.languages import visitor_language
 
 _SCRIPTS = (
     joined("words", *(f"{language}.js" for language in Language)),

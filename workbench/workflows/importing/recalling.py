@@ -6,21 +6,23 @@ from itertools import islice
 
 from sqlmodel import Session
 
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.rubric import Criterion
 from workbench.formats.layout import lay_out
-from workbench.formats.records.items import item_rows
+from workbench.formats.records.items import GIVEN_ID, item_rows
 from workbench.formats.records.mapping import Choices
 from workbench.formats.records.problems import Problems
 from workbench.formats.remembered import Recalled, Remembered, recall, to_remember
 from workbench.formats.roles import RowKind
 from workbench.formats.tables.table import Table
 from workbench.formats.tools import preferences
-from workbench.store import mappings
+from workbench.store import items, mappings
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.importing import matching
 
 _PAIRS_TRIED = 200
+_ITEMS_TRIED = 5_000
 
 
 def recall_mapping(
@@ -44,6 +46,31 @@ def remember_triaged(
     mapping = to_remember(name, tables, lay_out(tables, RowKind.ITEMS, (), choices), choices)
     with access.write(changes=False) as (session, study, _):
         mappings.add_mapping(session, study.id, mapping._asdict(), None)
+
+
+def adds_only_labels(
+    access: StudyAccess, tables: Sequence[Table], criteria: Sequence[Criterion], choices: Choices
+) -> bool:
+    """Whether it is the study's own items, with nothing new beside them but people's answers."""
+    if not tables[0].is_flat:
+        return False
+    try:
+        layout = lay_out(tables, None, criteria, choices)
+    except WorkbenchError:
+        return False
+    first, *answers = layout.parts
+    kinds = {part.holds for part in answers} | {RowKind.LABELS for _ in layout.unclaimed}
+    if layout.source or kinds != {RowKind.LABELS} or first.columns.get("id", GIVEN_ID) == GIVEN_ID:
+        return False
+    beside = replace(first, ignored=first.ignored.union(layout.unclaimed))
+    given = [item for _, item in islice(item_rows(beside, Problems()), _ITEMS_TRIED + 1)]
+    with access.read() as (session, study, _):
+        stored = items.find_items(session, study.id, [item.id for item in given])
+    return 0 < len(stored) == len(given) <= _ITEMS_TRIED and not any(
+        differs(replace(item, weight=None), stored[item.id])
+        for item in given
+        for differs in (matching.conflict, matching.new_fields, matching.new_metadata)
+    )
 
 
 def keeps_places(access: StudyAccess, tables: Sequence[Table], choices: Choices) -> bool:

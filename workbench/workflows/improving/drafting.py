@@ -131,7 +131,8 @@ class _Drafter:
             if any(each.id in wrong for each in tested):
                 ending = self._write_rules(self.plan.advisor, read, tested, said, trials)
         labels = [example.label for example in added]
-        return CriterionDraft(name, len(answered), len(wrong), labels, trials, ending)
+        earlier = len(self.judge.examples_on(name)) - len(added)
+        return CriterionDraft(name, len(answered), len(wrong), labels, trials, ending, earlier)
 
     def _write_rules(
         self,

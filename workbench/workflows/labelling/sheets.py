@@ -1,32 +1,45 @@
 """Sheets for people who label outside the app. Once filled in, they import as labels."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import IO
 
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import TEXT_ROLES, Item
 from workbench.domain.rubric import Criterion
+from workbench.formats import label_sheet
 from workbench.formats.exports import items_table
-from workbench.formats.tables.table import NumberedRecord, Table
-from workbench.formats.writing import writer_for
+from workbench.formats.tables.table import NumberedRecord, Record, Table
 from workbench.judges.case import criteria_for
-from workbench.store import criteria, items
+from workbench.store import criteria, items, samples
+from workbench.store.bulk import batches
 from workbench.workflows.access import StudyAccess
 
-_TO_FILL = ("criterion", "criterion_version", "annotator", "label", "note")
+_ITEMS_A_READ = 500
 
 
-def export_sheet(
-    access: StudyAccess, item_ids: Collection[int], criterion: str, file_name: str, file: IO[bytes]
-) -> None:
-    """Write the sheet for one criterion of some of the study's items, in the order of import."""
+def sample_sheet(access: StudyAccess) -> Table:
+    """Items that nobody has answered come first. Shuffled, so that its top rows are a sample."""
     with access.read() as (session, study, _):
-        found = items.get_items(session, study.id, item_ids)
+        shuffled = items.item_frame(session, study.id).sort_values("shuffle_key").index.tolist()
+        has_criteria = bool(criteria.current_criteria(session, study.id))
+        answered = set(samples.labelled_items(session, study.id))
+    if not has_criteria:
+        raise WorkbenchError("The study has no criteria to label by. Write one first.")
+    return sheet_of(access, sorted(shuffled, key=answered.__contains__))
+
+
+def sheet_of(access: StudyAccess, item_ids: Sequence[int], criterion: str | None = None) -> Table:
+    """For some of the study's items, on one criterion or on all."""
+    with access.read() as (session, study, _):
         rubric = criteria.current_criteria(session, study.id).values()
-    asked = [each for each in rubric if each.name == criterion]
-    sheet = sheet_to_label(
-        lambda: map(found.__getitem__, sorted(found)), asked, study.shown_metadata
-    )
-    writer_for(file_name)(sheet, file)
+
+    def outputs() -> Iterator[Item]:
+        for batch in batches(item_ids, _ITEMS_A_READ):
+            with access.read() as (session, _, _):
+                found = items.get_items(session, study.id, batch)
+            yield from (found[key] for key in batch if key in found)
+
+    asked = [each for each in rubric if criterion in (None, each.name)]
+    return sheet_to_label(outputs, asked, study.shown_metadata)
 
 
 def sheet_to_label(
@@ -42,15 +55,15 @@ def sheet_to_label(
             texts = {role: getattr(item, role) for role in TEXT_ROLES}
             yield Item(item.id, metadata=metadata, **texts), None
 
-    def records() -> Iterator[dict[str, object]]:
+    def records() -> Iterator[Record]:
         for _, record in texts.rows():
-            own = {"item_id": record.pop("id")} | record | dict.fromkeys(_TO_FILL)
+            own = {"item_id": record.pop("id")} | record
             for each in criteria_for("output_a" in record, rubric):
-                yield own | {"criterion": each.name, "criterion_version": each.version}
+                yield own | label_sheet.asking(each)
 
     def rows() -> Iterator[NumberedRecord]:
         return enumerate(records(), 1)
 
     texts = items_table(shown)
-    columns = ["item_id", *(name for name in texts.columns if name not in ("id", *_TO_FILL))]
-    return Table("reviews", [*columns, *_TO_FILL], rows)
+    own = [name for name in texts.columns if name not in ("id", *label_sheet.COLUMNS)]
+    return Table("reviews", ["item_id", *own, *label_sheet.COLUMNS], rows)

@@ -28,7 +28,7 @@ from workbench.web.views.data.problems import without_options
 from workbench.web.views.data.wordings import ask_wordings
 from workbench.workflows.contents import holds_only_pairs
 from workbench.workflows.importing import Incoming
-from workbench.workflows.importing.recalling import keeps_places, recall_mapping
+from workbench.workflows.importing.recalling import adds_only_labels, keeps_places, recall_mapping
 from workbench.workflows.rubric import answered_rubric
 
 _EVERY_SHEET = "(whichever fit)"
@@ -45,6 +45,7 @@ class Upload:
     """Why it cannot be read at all."""
     recalled: Recalled = field(default_factory=lambda: Recalled(Choices()))
     keeps_places: bool = False
+    adds_only_labels: bool = False
     sheets: dict[str, str] = field(default_factory=dict)
     """The sheets or lists to choose from, each with its title."""
     turn: int = 0
@@ -76,6 +77,9 @@ def read_upload(
         recalled = recall_mapping(visit.access(), tables, holds, criteria)
         upload = Upload(file_id, name, tables, recalled=recalled)
         upload.keeps_places = keeps_places(visit.access(), tables, recalled.choices)
+        upload.adds_only_labels = holds is None and adds_only_labels(
+            visit.access(), tables, criteria, recalled.choices
+        )
     except WorkbenchError as error:
         return Upload(file_id, name, refusal=str(error), has_failed=True)
     if tables[1:]:
@@ -124,7 +128,7 @@ def file_form(upload: Upload, criteria: Sequence[Criterion], *, has_items: bool)
     layout = lay_out(upload.tables, holds, criteria, choices)
     with preview:
         _preview(layout)
-    if holds is None and _lacks_annotator(choices):
+    if holds in (None, RowKind.LABELS) and _lacks_annotator(choices):
         text.callout("Type the name of the annotator who gave these labels, and press Enter.")
         return Confirmed(key, layout, None)
     show_metadata(layout)
@@ -221,7 +225,9 @@ def _pick_contents(
         holds = st.segmented_control(
             "The file holds",
             list(RowKind),
-            default=upload.recalled.holds or likeliest,
+            default=RowKind.LABELS
+            if upload.adds_only_labels
+            else upload.recalled.holds or likeliest,
             required=True,
             format_func=str.capitalize,
             key=f"{upload.file_id}_{sheet}_holds",

@@ -1,15 +1,13 @@
 """What kept a file from being imported, with a way to explain its unknown words on the spot."""
 
 import re
-from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from workbench.formats.records.problems import FileProblemsError, Unknown
-from workbench.formats.spreadsheet import to_csv
 from workbench.web import text
-from workbench.web.downloads import download_button
+from workbench.web.tables import frame_button
 
 _LEAVE_OUT = "(treat as missing)"
 _MAX_WORDS = 30
@@ -32,7 +30,7 @@ def show_problems(error: FileProblemsError) -> None:
             (p.file, p.named_rows, p.column, without_options(p.message)) for p in error.problems
         ]
         problems = pd.DataFrame(rows, columns=["File", "Rows", "Column", "Problem and fix"])
-        download_button("These problems, as CSV", "problems.csv", partial(to_csv, problems))
+        frame_button("problems", lambda: problems, "These problems, as {}")
 
 
 def explain_words(unknown: list[Unknown], key: str) -> dict[str, str]:

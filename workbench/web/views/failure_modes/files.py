@@ -6,7 +6,7 @@ import streamlit as st
 
 from workbench.presentation.imports import import_lines
 from workbench.web import text, visit
-from workbench.web.downloads import download_button
+from workbench.web.downloads import FORMATS, download_button
 from workbench.workflows.note_files import export_notes, import_notes
 
 _OUTCOME = "notes_imported"
@@ -19,7 +19,7 @@ def files_section() -> None:
         "failure_mode column in a spreadsheet, and import it again."
     )
     with st.container(horizontal=True):
-        for label, ending in {"CSV": "csv", "Excel": "xlsx", "JSON Lines": "jsonl"}.items():
+        for label, ending in FORMATS.items():
             name = f"notes.{ending}"
             download_button(label, name, write=partial(export_notes, access, name))
     file = st.file_uploader("Notes from a file, with the columns item_id and note", width=640)

@@ -24,16 +24,7 @@ def edit_coaching(
     key, examples = f"{key} {name}", picked.judge.examples_on(name)
     with st.container():
         rules = _edit_guidelines(key, judge.guidelines_on(name), draft)
-    if examples:
-        text.subheading("Examples")
-        text.aside("The judge is shown these with their labels, so its figures leave them out.")
-    # By their texts, since a new pick may take another's place in the list.
-    keyed = {fingerprint(each.model_dump(exclude={"label", "reason"})): each for each in examples}
-    kept = [
-        each
-        for place, (own, each) in enumerate(keyed.items(), 1)
-        if _is_kept(f"{key} example {own}", place, each)
-    ]
+    kept = _edit_examples(key, examples) if examples else []
     if picked.unusable:
         text.callout(
             f"Left out: {counted(picked.unusable, 'example')}. An example needs an agreed label, "
@@ -42,6 +33,18 @@ def edit_coaching(
         )
     edited = picked.judge.with_guidelines(name, rules).with_examples(name, kept)
     return edited, [each for each in examples if each not in kept]
+
+
+def _edit_examples(key: str, examples: list[Example]) -> list[Example]:
+    # By their texts, since a new pick may take another's place in the list.
+    keyed = {fingerprint(each.model_dump(exclude={"label", "reason"})): each for each in examples}
+    with st.expander(f"Examples: {len(keyed)}"):
+        text.aside("The judge is shown these with their labels, so its figures leave them out.")
+        return [
+            each
+            for place, (own, each) in enumerate(keyed.items(), 1)
+            if _is_kept(f"{key} example {own}", place, each)
+        ]
 
 
 def _edit_guidelines(key: str, rules: list[str], draft: Draft | None) -> list[str]:

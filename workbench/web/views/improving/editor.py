@@ -70,9 +70,7 @@ def _edit(review: Review, own: list[JudgeVersion], last_run: int) -> None:
     definition = draft.definition if draft else start.definition or {}
     key = f"improve_{start.id}_{len(own)}_{fingerprint(definition)}"
     drafting, coaching = st.container(), st.container()
-    with st.container():
-        text.subheading("Settings")
-        judge = edit_judge(key, definition)
+    judge = edit_judge(key, definition)
     if draft:
         with drafting:
             show_draft(draft, judged)

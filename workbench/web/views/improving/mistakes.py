@@ -42,8 +42,9 @@ def show_disagreements(review: Review) -> None:
             key="improve_list",
             label_visibility="collapsed",
         )
+        critiques = sum(bool(each.text) for each in written.values())
         text.aside(
-            f"So far: {counted(sum(bool(each.text) for each in written.values()), 'critique')}, "
+            f"Your own so far: {counted(critiques, 'critique')}, "
             f"{counted(sum(each.is_example for each in written.values()), 'example')} and "
             f"{counted(len(corrected), 'corrected label')}."
         )

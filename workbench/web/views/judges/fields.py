@@ -1,6 +1,7 @@
 """Widgets that each fill in one setting of a judge."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,8 @@ class Fields:
         self.settings: dict[str, Any] = {}
         self.problems: list[str] = []
         """What must be put right before the settings mean anything."""
+        self.wording: AbstractContextManager[object] = nullcontext()
+        """Where a model's prompt or instructions are drawn."""
         self._key = key
 
     def key(self, name: str) -> str:

@@ -15,6 +15,7 @@ from workbench.judges.advice import NO_REFERENCE_WARNING, TASKS, Profile
 from workbench.judges.base import Judge
 from workbench.judges.kinds import CHAT_STYLES, KINDS, parse_judge
 from workbench.judges.kinds.entailment import has_local_models
+from workbench.judges.kinds.served import ServedJudge
 from workbench.judges.transport.hosts import SYSTEM_ONE_HOSTS
 from workbench.web import text, visit
 from workbench.web.views.judges import blend_form, fitted_form, model_forms, rule_forms
@@ -147,7 +148,10 @@ def _from_form(key: str, profile: Profile) -> Judge | None:
 def edit_judge(key: str, definition: Mapping[str, Any]) -> Judge | None:
     """A judge's own settings, under its name. Those that have no widget are kept."""
     kind, fields = definition["kind"], Fields(key, definition)
-    _draw_settings(kind, fields)
+    # What a model is told is what gets edited, so the rest is folded away below that.
+    fields.wording = st.container()
+    with st.expander("Settings", expanded=not issubclass(KINDS[kind], ServedJudge)):
+        _draw_settings(kind, fields)
     style = fields.settings.get("style")
     known = (CHAT_STYLES[style] if style else KINDS[kind]).model_fields.keys() - _OF_THE_HOST
     kept = {name: value for name, value in definition.items() if name in known}

@@ -40,15 +40,16 @@ def chat(fields: Fields) -> None:
     _host_and_model(fields, CHAT_HOSTS, "http://127.0.0.1:8000/v1")
     style = fields.pick("style", "Style", STYLE_TITLES)
     styled = fields.within(style)
-    if style == "prompt":
-        variables = ", ".join(f"`{name}`" for name in VARIABLES)
-        styled.long_text(
-            "prompt", "Prompt", STARTING_PROMPT, height=320, help=f"Jinja: {variables}"
-        )
-    else:
-        styled.long_text(
-            "instructions", "Instructions besides the criteria (optional)", height="content"
-        )
+    with fields.wording:
+        if style == "prompt":
+            variables = ", ".join(f"`{name}`" for name in VARIABLES)
+            styled.long_text(
+                "prompt", "Prompt", STARTING_PROMPT, height=320, help=f"Jinja: {variables}"
+            )
+        else:
+            styled.long_text(
+                "instructions", "Instructions besides the criteria (optional)", height="content"
+            )
     if style == "typed":
         reason = "For a server without logprobs. Each vote is a call."
         styled.number("votes", "Votes", placeholder="None: use logprobs", help=reason)

@@ -20,7 +20,7 @@ from workbench.presentation.thresholds import confirmation as words
 from workbench.web import confirm, downloads, navigation, text, visit
 from workbench.web.views import jobs
 from workbench.web.views.simulated import offer_simulated_labels
-from workbench.workflows.labelling.sheets import export_sheet
+from workbench.workflows.labelling.sheets import sheet_of
 from workbench.workflows.thresholds import confirming
 
 
@@ -139,10 +139,10 @@ def _show_progress(attempt: Attempt) -> None:
 
 
 def _offer_sheet(attempt: Attempt) -> None:
-    name, items = f"draw-{attempt.number}.csv", attempt.drawn.items
-    ids = items.index[~items["closed"]].tolist()
-    write = partial(export_sheet, visit.access(), ids, attempt.plan.criterion, name)
-    downloads.download_button("Sheet to fill in", name, write=write)
+    items = attempt.drawn.items
+    ids = sorted(items.index[~items["closed"]].tolist())
+    sheet = partial(sheet_of, visit.access(), ids, attempt.plan.criterion)
+    downloads.sheet_button(f"draw-{attempt.number}", sheet)
 
 
 def _list_attempts(analysis: Analysis) -> None:

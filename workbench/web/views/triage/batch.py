@@ -1,7 +1,6 @@
 """One batch: its decisions, and how they are holding up."""
 
 from functools import partial
-from typing import IO
 
 import pandas as pd
 import streamlit as st
@@ -10,12 +9,11 @@ from workbench.domain.item import TEXT_ROLES
 from workbench.domain.phrases import counted, moment
 from workbench.domain.policy import Zone
 from workbench.formats.spreadsheet import cell_text
-from workbench.formats.writing import writer_for
 from workbench.presentation.triage.batch import audit_row, queue_sentence, rate_sentence
 from workbench.presentation.triage.saving import saving_sentence
 from workbench.presentation.triage.warnings import warning_sentence
 from workbench.web import confirm, navigation, text, visit
-from workbench.web.downloads import download_button
+from workbench.web.downloads import FORMATS, table_button
 from workbench.web.tables import height_for, table
 from workbench.web.views.triage.elsewhere import offer_reviews_elsewhere
 from workbench.web.views.triage.reviews import show_reviews
@@ -60,14 +58,10 @@ def show_batch(batch: Batch, result: BatchResult) -> None:
         text.prose(saving_sentence(result.saving))
     for rate in result.pass_rates:
         text.prose(rate_sentence(rate))
-    if result.offers_sample and st.button(
-        "Put a small sample first in the queue"
-        if tally.is_queued
-        else "Send the queue, with a small sample first",
-        key=f"sample_{batch.id}",
-    ):
+    may_measure = result.offers_sample and tally.is_queued
+    if may_measure and st.button("Measure the true pass rate", key=f"sample_{batch.id}"):
         batches.queue_sample(access, batch.id)
-        visit.finish_with("The sample is first in this batch's queue.")
+        visit.finish_with("The few outputs that it needs are now first in the queue.")
     _decisions(access, batch.id, tally.final.total())
 
     st.subheader("Reviews and audits")
@@ -133,9 +127,9 @@ def _decisions(access: StudyAccess, batch: int, total: int) -> None:
         column_config={role: st.column_config.Column(width=_TEXT_WIDTH) for role in TEXT_ROLES},
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, ending in (("CSV", "csv"), ("JSON Lines", "jsonl")):
+        for label, ending in FORMATS.items():
             name = f"batch-{batch}-decisions.{ending}"
-            download_button(label, name, write=partial(_write, access, batch, name))
+            table_button(label, name, partial(decisions_table, access, batch))
         if total > _PREVIEW_ROWS:
             text.aside(f"The first {_PREVIEW_ROWS} are shown. The files hold all {total:,}.")
 
@@ -148,7 +142,3 @@ def _preview(access: StudyAccess, batch: int) -> pd.DataFrame:
     preview["reason"] = preview.pop("reason")
     preview = preview.loc[:, ~preview.columns.str.endswith(("_pass_value", "_reviewed_version"))]
     return preview.map(lambda cell: cell_text(cell)[:_PREVIEW_CHARACTERS])
-
-
-def _write(access: StudyAccess, batch: int, name: str, file: IO[bytes]) -> None:
-    writer_for(name)(decisions_table(access, batch), file)

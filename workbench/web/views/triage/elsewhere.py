@@ -1,15 +1,12 @@
 """Sending a batch's reviews out as a file, and taking their labels back."""
 
 from functools import partial
-from typing import IO
 
 import streamlit as st
 
-from workbench.formats.writing import writer_for
 from workbench.presentation.imports import import_lines
 from workbench.web import text, visit
-from workbench.web.downloads import download_button
-from workbench.workflows.access import StudyAccess
+from workbench.web.downloads import sheet_button
 from workbench.workflows.triage.elsewhere import import_reviews, review_sheet
 
 _IMPORTED = "reviews_imported"
@@ -23,8 +20,7 @@ def offer_reviews_elsewhere(batch: int) -> None:
             "The sheet holds this batch's open reviews and audits, with no sign of the verdicts. "
             "Fill in its labels from the top, or upload any file with an item_id and a label."
         )
-        name = f"batch-{batch}-reviews.csv"
-        download_button("Sheet to fill in", name, write=partial(_write, access, batch, name))
+        sheet_button(f"batch-{batch}-reviews", partial(review_sheet, access, batch))
         file = st.file_uploader("Labels for this batch", key=f"{key} file")
         annotator = st.text_input(
             "Who gave them, if the file does not say", key=f"{key} by", width=320
@@ -36,7 +32,3 @@ def offer_reviews_elsewhere(batch: int) -> None:
                 )
                 st.session_state[_IMPORTED] += 1
                 visit.finish_with(" ".join(import_lines(outcome)))
-
-
-def _write(access: StudyAccess, batch: int, name: str, file: IO[bytes]) -> None:
-    writer_for(name)(review_sheet(access, batch), file)

@@ -6,6 +6,8 @@ from workbench.analysis.triage.warnings import lacking_texts
 from workbench.domain.decision import DEFAULT_AUDIT_SHARE
 from workbench.domain.job import JobKind
 from workbench.domain.judge import JudgeVersion
+from workbench.domain.phrases import in_words
+from workbench.formats.quoting import quote
 from workbench.formats.reading import stream_tables
 from workbench.formats.roles import RowKind
 from workbench.presentation.triage.warnings import warning_sentence
@@ -15,12 +17,11 @@ from workbench.web.views.jobs import follow
 from workbench.web.views.settings import study_toggle
 from workbench.workflows.importing.recalling import remember_triaged
 from workbench.workflows.jobs import start_job
-from workbench.workflows.triage.deciding import triager_for
+from workbench.workflows.triage.deciding import Triager, triager_for
 from workbench.workflows.triage.running import triage_job
 from workbench.workflows.triage.verdict_files import DataFile, verdict_file
 
 _STARTED, _JUST_STARTED = "triages_started", "triage_just_started"
-_NEEDED = " (needed, since they cannot be asked for here)"
 _TO_THE_TOP = """<script>
 document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
 </script>"""
@@ -59,14 +60,11 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
     triager = visit.cached(triager_for, judge.reference)
     if lacking := lacking_texts(triager.texts, list(layout.parts[0].columns)):
         text.callout(warning_sentence(lacking), "warning")
-    whose = "Its inputs' verdicts on them" if judge.is_fitted else "Its verdicts on them"
     own = DataFile(content, outputs.name, choices)
     recorded = verdict_file(access, triager, own, upload.tables, None)
-    when = _NEEDED if triager.recorded_elsewhere else ", if you have them already"
     if recorded:
         text.prose("The file also holds the verdicts that the judge needs.")
-        when = ", to use in place of those"
-    if given := st.file_uploader(whose + when, key=f"{key}_verdicts"):
+    elif given := st.file_uploader(_verdicts_label(triager), key=f"{key}_verdicts"):
         recorded = verdict_file(access, triager, own, upload.tables, (given.getvalue(), given.name))
     audit_percent = st.number_input(
         "Automated decisions to audit (%)",
@@ -92,6 +90,12 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
             st.session_state[_STARTED] += 1
             st.session_state[_JUST_STARTED] = True
         st.rerun()
+
+
+def _verdicts_label(triager: Triager) -> str:
+    if needed := in_words(map(quote, sorted(triager.recorded_elsewhere))):
+        return text.plain(f"Verdicts of {needed} on these outputs")
+    return "Verdicts on these outputs (optional: without them, the judge is run)"
 
 
 @st.cache_resource(max_entries=2, ttl=600, show_spinner="Reading the file…")
