@@ -18,9 +18,11 @@ from workbench.web.navigation import VIEWS
 PATIENCE_MS = 45_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # A page lives for seconds, which is too short for optimising its scripts or collecting often.
+# Streamlit's scripts run often enough to repay compiling each function when it is first called.
 _FRUGAL_SCRIPTS = (
     "--js-flags=--no-opt --no-maglev --single-threaded --no-flush-bytecode"
     " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=256"
+    " --always-sparkplug --no-lazy-feedback-allocation"
 )
 # A person's second tab finds the scripts that the first has compiled.
 _ONE_PROCESS = "--process-per-site"
@@ -35,7 +37,7 @@ _EMPTY_ONCE = """if (window === top && location.protocol === "http:")
             storage.clear();
             storage.loan = "LOAN";
         }"""
-_BUNCHED_DELTAS = Path(__file__).with_name("bunched_deltas.js")
+_BUNCHED_MESSAGES = Path(__file__).with_name("bunched_messages.js")
 _VIEWPORT = {"width": 1366, "height": 900}
 # The shell opens a page in half the time, as it builds no window around it.
 _PROGRAMS = ("chromium-headless-shell", "chromium")
@@ -43,13 +45,16 @@ _PROGRAMS = ("chromium-headless-shell", "chromium")
 # A script unfolds each expander, and would move a button between the press and the release.
 _NO_MOTION = """{
     const still = new CSSStyleSheet();
-    still.replaceSync(`*, ::before, ::after {
+    still.replaceSync(`* {
         animation-duration: 0s !important; transition-duration: 0s !important }
         details { height: auto !important; overflow: visible !important }`);
     document.adoptedStyleSheets.push(still);
 }"""
 _TWO_FRAMES = """new Promise(done =>
     requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"""
+_DELIVERED = """new Promise(function look(done) {
+    window.heldMessages?.length ? setTimeout(look, 5, done) : done();
+})"""
 _AT_REST = """() => document.querySelector('.stApp[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
 _OPEN_ADDRESS = """name => {
@@ -60,7 +65,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium(flags=(_FRUGAL_SCRIPTS, _ONE_PROCESS)):
+def chromium(flags=(_FRUGAL_SCRIPTS, _ONE_PROCESS, "--in-process-gpu")):
     path = os.environ.get("WORKBENCH_CHROMIUM") or next(
         filter(None, map(shutil.which, _PROGRAMS)), ""
     )
@@ -97,7 +102,7 @@ class Tabs:
         with ExitStack() as loan:
             emptying = _EMPTY_ONCE.replace("LOAN", uuid4().hex)
             loan.enter_context(page.context.add_init_script(emptying))
-            loan.enter_context(page.context.add_init_script(path=_BUNCHED_DELTAS))
+            loan.enter_context(page.context.add_init_script(path=_BUNCHED_MESSAGES))
 
             def watched(part, name):
                 return loan.enter_context(patch.object(part, name, wraps=getattr(part, name)))
@@ -143,7 +148,7 @@ def close(page):
 
 def drawn(page):
     """Wait until the page has handled the last action and painted the result."""
-    page.evaluate(_TWO_FRAMES)
+    page.evaluate(f"{_DELIVERED}.then(() => {_TWO_FRAMES})")
 
 
 def settled(page):
