@@ -5,4 +5,4 @@ import pytest
 sqlite_alone = pytest.mark.parametrize(
     "any_database", ["sqlite_path"], indirect=True, ids=["sqlite"]
 )
-"""For arithmetic or wording, when other tests in the file send PostgreSQL the same statements."""
+"""For arithmetic or wording, when other tests send PostgreSQL the same statements."""

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.cards import label_everything, output_of, submission
+from tests.support.databases import sqlite_alone
 from tests.support.files import problems_of
 from tests.support.importing import (
     ITEMS,
@@ -55,6 +56,7 @@ def test_the_file_with_its_forgotten_columns_mends_the_items(owner, study, forgo
     assert all_that_shows(study) == before
 
 
+@sqlite_alone
 def test_items_that_never_get_ids_still_gain_a_context(study):
     load(study, ITEMS, without("id", "context"))
     load(study, ITEMS, without("id"))
@@ -62,6 +64,7 @@ def test_items_that_never_get_ids_still_gain_a_context(study):
     assert load(study, ITEMS, WHOLE).amended == {"id": 3}
 
 
+@sqlite_alone
 def test_labels_follow_their_items_to_the_new_ids(study):
     load(study, ITEMS, without("id"))
     made_id = rows_of(study, ITEMS)[2]["id"]
@@ -88,6 +91,7 @@ def test_an_open_card_keeps_its_sides_when_its_pair_gets_an_id(owner):
     assert stored == list(map(output_of, cards))
 
 
+@sqlite_alone
 def test_the_same_text_from_another_system_is_another_item(study):
     load(study, ITEMS, "output,system\nYes.,old\n")
     assert load(study, ITEMS, "id,output,system\na,Yes.,new\n").added[ITEMS] == 1

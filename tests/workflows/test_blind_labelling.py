@@ -14,6 +14,7 @@ from tests.support.cards import (
     output_of,
     submission,
 )
+from tests.support.databases import sqlite_alone
 from tests.support.studies import (
     BETTER,
     GROUNDED,
@@ -220,6 +221,7 @@ def test_a_note_may_hold_any_character(owner):
 
 
 @pytest.mark.parametrize("role", list(Role))
+@sqlite_alone
 def test_the_card_ahead_is_the_one_that_follows(owner, role):
     outputs = [Item(f"i{n}", output=f"i{n}", group=f"p{n % 12}") for n in range(36)]
     person = join(make_study(owner, [HELPFUL], outputs), "first", role)

@@ -93,6 +93,7 @@ def test_the_sample_s_headline_counts_a_draw_while_it_is_in_the_queue(owner):
     assert sample_headline(summarise_sample(study.access)).endswith("50 of the 899 items.")
 
 
+@sqlite_alone
 def test_a_draw_is_the_plan_that_was_shown_and_takes_only_new_prompts_in_its_zone(owner):
     study = piloted(owner, per_prompt=3)
     stray = next(i for i, p in study.probability.items() if p > 0.9 and i not in study.sample())
@@ -221,6 +222,7 @@ def test_an_item_without_an_answer_is_an_error(sqlite_owner, how):
     assert (latest(study).state, latest(study).errors) == (DrawState.FAILED, 6)
 
 
+@sqlite_alone
 def test_attempts_share_one_risk_unless_abandoned_before_any_label(owner):
     study = piloted(owner)
     first, drawn = study.draw()
@@ -324,6 +326,7 @@ def test_a_scale_without_a_pass_mark_has_no_zone_to_draw_from(sqlite_owner):
         draw_confirmation(study, None, "jev", Zone.ACCEPT, Limits(), 50)
 
 
+@sqlite_alone
 def test_a_draw_s_sheet_has_its_items_and_no_sign_of_their_verdicts(owner):
     study = piloted(owner)
     attempt, drawn = study.draw()

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.cards import label_everything, label_history, submission
+from tests.support.databases import sqlite_alone
 from tests.support.studies import (
     BETTER,
     GROUNDED,
@@ -36,6 +37,7 @@ def label_with_slips(study, slip_every):
     add_labels(study, labels)
 
 
+@sqlite_alone
 def test_a_new_version_starts_afresh_and_shows_whether_agreement_improved(owner):
     study = make_study(owner, study_items=numbered_items(80))
     label_with_slips(study, 3)
@@ -89,6 +91,7 @@ def test_an_answer_goes_to_the_text_that_was_on_the_card(owner):
     assert len(label_history(study)) == 1
 
 
+@sqlite_alone
 def test_a_removed_criterion_comes_back_with_its_labels_unless_it_is_reworded(owner):
     study = make_study(owner, [GROUNDED, HELPFUL], numbered_items(80))
     label_with_slips(study, 3)

@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from tests.support.cards import label_everything, output_of, submission
+from tests.support.databases import sqlite_alone
 from tests.support.importing import ITEMS, LABELS, VERDICTS, all_that_shows, by_code, load
 from tests.support.studies import join, make_study
 from workbench.domain.errors import AccessDeniedError, WorkbenchError
@@ -53,6 +54,7 @@ def test_an_excluded_item_leaves_queues_runs_and_figures_until_it_is_included(st
     assert [item.id for item in draft_set(study, "letter").frozen.items] == ["a", "c", "d"]
 
 
+@sqlite_alone
 def test_a_card_that_is_open_can_still_be_answered_but_is_not_shown_again(study):
     ana = join(study, "ana")
     card = blind.next_card(ana)
@@ -62,6 +64,7 @@ def test_a_card_that_is_open_can_still_be_answered_but_is_not_shown_again(study)
     assert (count_contents(study)[LABELS], len(load_evidence(study, None).labels)) == (1, 0)
 
 
+@sqlite_alone
 def test_excluding_after_verdicts_is_announced_and_recorded(study):
     load(study, VERDICTS, "id,judge,label\na,gpt,yes\n")
     assert by_code(plan_exclusion(study, ["a", "b"])) == {ImportCode.EXCLUDED_AFTER_VERDICTS: 1}
@@ -78,6 +81,7 @@ def test_an_item_that_the_draw_could_not_reach_comes_back_to_the_pool(study):
     assert summarise_sample(study).pool == 4
 
 
+@sqlite_alone
 def test_an_export_carries_the_exclusions_to_a_new_study(owner, study):
     load(study, LABELS, "id,rater,label\na,bo,yes\n")
     exclude_items(study, ["a"], "Spam")

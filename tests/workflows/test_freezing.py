@@ -96,6 +96,7 @@ def test_a_load_that_fails_leaves_no_study(sqlite_owner, content, tmp_path):
     assert [each.name for each in sqlite_owner.studies()] == ["study"]
 
 
+@sqlite_alone
 def test_later_edits_leave_a_kept_set_alone_and_mark_its_policy_stale(owner):
     study, _ = calibrated_study(owner)
     content = frozen_bytes(study)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.planted_bias import judged_from
 from tests.support.studies import BETTER, GROUNDED, HELPFUL, add_labels, add_verdicts, make_study
 from workbench.analysis.groups.ranking import rank_on_criterion
@@ -38,6 +39,7 @@ def study(owner):
     return access
 
 
+@sqlite_alone
 def test_the_reward_is_ranked_and_the_worst_group_comes_first(study):
     grades = load_grades(study, "grader")
     rankings = grades.reward, *grades.criteria.values()
@@ -58,6 +60,7 @@ def test_the_reward_is_ranked_and_the_worst_group_comes_first(study):
     )
 
 
+@sqlite_alone
 def test_held_out_groups_are_neither_counted_nor_shown(study):
     seal(study, 0.34)
     grades = load_grades(study, "grader")

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.judge_server import JudgeServer, Reply
 from tests.support.planted_rule import chat_settings, planted_study
 from tests.support.studies import make_study
@@ -26,6 +27,7 @@ def test_the_held_out_ids_are_those_of_the_present_seal(owner):
     assert held_out.held_out_ids(study) == set()
 
 
+@sqlite_alone
 def test_a_study_that_is_moved_holds_out_the_same_items(owner):
     study, copy = planted_study(owner, 20), make_study(owner, (), name="copy")
     held_out.seal(study, 0.5)

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.files import problems_of
 from tests.support.importing import ITEMS, LABELS, VERDICTS, left_out, load
 from tests.support.studies import GROUNDED, add_verdicts, join, make_study, numbered_items, row_ids
@@ -72,6 +73,7 @@ def test_a_problem_in_the_last_row_stores_nothing(owner):
         assert verdicts.all_judges(session, study.id) == []
 
 
+@sqlite_alone
 def test_what_a_stored_item_holds_is_never_changed(study):
     [problem] = problems_of(load, study, ITEMS, "id,output\nnew,Text\ni1,Changed\n")
     assert 'row 3, column "output": The study already has an item "i1"' in problem
@@ -94,6 +96,7 @@ def test_text_that_a_database_dislikes_is_stored_and_recognised(owner):
         assert items.find_items(session, study.id, "a") == {"a": Item("a", output="nul \0 half ?")}
 
 
+@sqlite_alone
 def test_a_newer_file_corrects_an_older_one_which_then_cannot_undo_it(study):
     for label in ("yes", "no"):
         load(study, LABELS, f"id,rater,label\ni0,Ana,{label}\n")
@@ -103,6 +106,7 @@ def test_a_newer_file_corrects_an_older_one_which_then_cannot_undo_it(study):
 
 
 @pytest.mark.parametrize("when", ["", "2020-01-01"])
+@sqlite_alone
 def test_a_file_never_overrides_a_later_edit_in_the_app(study, when):
     edit_in_the_app(study, "no")
     load(study, LABELS, f"id,rater,label,labelled_at\ni0,ana,yes,{when}\n")
@@ -125,6 +129,7 @@ def test_an_empty_label_is_missing_and_erases_nothing(study):
     assert current(study) == {"ana": "yes", "cy": "skipped"}
 
 
+@sqlite_alone
 def test_imported_labels_are_not_known_to_be_blind_and_final_ones_need_no_name(study):
     join(study, "Ana")
     load(study, LABELS, "id,rater,label,blind\ni0,ana,yes,\ni1,ana,yes,true\n")
@@ -148,6 +153,7 @@ def test_labels_stay_with_the_version_of_the_criterion_that_they_answered(study)
     assert "no version 3" in problems_of(load, study, LABELS, f"{header}i0,cy,no,3\n")[0]
 
 
+@sqlite_alone
 def test_other_answers_under_one_judge_s_version_are_refused_with_how_to_name_a_new_one(study):
     load(study, VERDICTS, "id,judge,label\ni0,gpt,yes\n")
     assert load(study, VERDICTS, "id,judge,label\ni0,gpt,yes\ni1,gpt,no\n").added[VERDICTS] == 1

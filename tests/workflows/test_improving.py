@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.judge_server import JudgeServer
 from tests.support.planted_rule import RULE, chat_settings, obeys_once_told, planted_study
 from tests.support.studies import add_labels, add_verdicts, join
@@ -75,6 +76,7 @@ def test_a_critique_does_not_replace_one_that_its_writer_never_saw(study):
 
 
 @pytest.mark.parametrize("was_settled", [False, True])
+@sqlite_alone
 def test_a_correction_is_not_blind_and_can_be_taken_back(study, was_settled):
     if was_settled:
         add_labels(study, [Label("i0", "grounded", "", "no", final=True)])

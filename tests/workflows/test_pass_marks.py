@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.studies import (
     GROUNDED,
     HELPFUL,
@@ -59,6 +60,7 @@ def verdicts_file(study):
     return to_bytes(partial(export_table, study, RowKind.VERDICTS, "verdicts.jsonl"))
 
 
+@sqlite_alone
 def test_labels_stay_and_each_probability_is_worked_out_anew_or_set_aside(study):
     said = partial(Verdict, "i", "helpful")
     add_verdicts(study, "full", [said(**weighed(HELPFUL, SHARES))])
@@ -105,6 +107,7 @@ def test_a_file_of_verdicts_from_before_the_change_is_known_by_its_old_rows(stud
     assert load_judged(study, "tone", "jev").items["pass_value"].tolist() == [0, 0]
 
 
+@sqlite_alone
 def test_what_was_worked_out_from_the_pass_mark_is_set_aside(study):
     add_verdicts(study, "model", [Verdict("i", "grounded", probability=0.8)])
     for settings in (
@@ -122,6 +125,7 @@ def test_what_was_worked_out_from_the_pass_mark_is_set_aside(study):
     assert pass_value("check", "judge_label") == ("yes",)
 
 
+@sqlite_alone
 def test_a_policy_is_stale_for_as_long_as_the_pass_mark_is_another(study):
     add_verdicts(study, "jev", [Verdict("i", "helpful", level=3.5)])
     save_policy(study, choose(load_analysis(study, "helpful", "jev", Limits()), 3.5, None).policy)

@@ -93,6 +93,7 @@ def test_a_policy_goes_stale_with_a_newer_judge_or_a_changed_criterion(study):
         save_policy(study, policy)
 
 
+@sqlite_alone
 def test_a_sample_with_unknown_sampling_probabilities_gets_no_certificate(study):
     import_items(study, [Item("weighted", output="…", weight=4.0)])
     side = explained_policy(recommend(analysis(study))).accept
@@ -100,6 +101,7 @@ def test_a_sample_with_unknown_sampling_probabilities_gets_no_certificate(study)
     assert "weight is missing for 400 items" in side.reason
 
 
+@sqlite_alone
 def test_annotators_can_neither_read_nor_change_any_of_it(study):
     policy, annotator = recommend(analysis(study)).policy, join(study, "bo")
     for attempt in (
@@ -112,6 +114,7 @@ def test_annotators_can_neither_read_nor_change_any_of_it(study):
             attempt(annotator)
 
 
+@sqlite_alone
 def test_a_seal_takes_whole_groups_and_certificates_use_it_alone(study):
     assert seal(study, 0.4).held_out == 160
     sealed = held_out(study)
@@ -123,6 +126,7 @@ def test_a_seal_takes_whole_groups_and_certificates_use_it_alone(study):
         seal(study, 0.5)
 
 
+@sqlite_alone
 def test_items_that_arrive_later_follow_their_group_or_are_sealed_at_the_same_rate(study):
     seal(study, 0.5)
     before = held_out(study)
@@ -153,6 +157,7 @@ def test_sealing_again_gives_the_same_split_and_says_that_it_was_opened(study):
     assert "has been opened before" in choice_warnings(recommend(analysis(study)))[0]
 
 
+@sqlite_alone
 def test_tuning_is_warned_of_unless_it_was_done_under_the_seal(study):
     seal(study, 0.5)
     run_judge(study, "v2")
@@ -239,6 +244,7 @@ def test_saving_twice_is_one_policy_and_another_leads_is_not_replaced_unseen(stu
     assert save_policy(study, ours, seen=1).saved_before == 1
 
 
+@sqlite_alone
 def test_a_certificate_warns_of_items_that_were_excluded_after_their_verdicts(study):
     save_policy(study, recommend(analysis(study)).policy)
     exclude_items(study, ["i0", "i399"])

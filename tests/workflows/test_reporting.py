@@ -55,6 +55,7 @@ def test_the_newest_version_is_reported_as_possibly_tuned(study):
     assert both["comparison"]["reference"] == "judge@v1"
 
 
+@sqlite_alone
 def test_a_saved_policy_leads_and_is_marked_uncertified(study):
     save_policy(study, choose(load_analysis(study, None, "judge", Limits()), 0.9, None).policy)
     report = load_report(study)

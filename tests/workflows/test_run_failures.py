@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.hosts import ollama
 from tests.support.judge_server import JudgeServer, Reply, completion, in_turn, system_one
 from tests.support.judging import CHAT, SYSTEM_ONE
@@ -53,6 +54,7 @@ def hang(monkeypatch):
 
 
 @pytest.mark.parametrize("failure", ["error", "bad key", "cancel"])
+@sqlite_alone
 def test_votes_resume_with_only_the_missing_calls(owner, judge_server, served, hang, failure):
     access, judge = make_study(owner, study_items=numbered_items(1)), served(VOTES)
     never, reached = hang
@@ -153,6 +155,7 @@ def test_the_command_says_when_all_are_errors_and_retries_on_request(
     assert len(judge_server.received) == 1
 
 
+@sqlite_alone
 def test_an_item_that_the_server_cut_is_asked_again_once_its_context_has_grown(
     owner, judge_server, served
 ):

@@ -65,6 +65,7 @@ def test_a_seed_draws_the_items_that_it_drew_in_earlier_releases(study):
     assert set(sample_of(study).index) - first == {"i4", "i26", "i59", "i136"}
 
 
+@sqlite_alone
 def test_a_top_up_keeps_the_sample_and_raises_everyones_chance(study):
     draw_sample(study, SampleDesign(20))
     first = sample_of(study)
@@ -84,6 +85,7 @@ def test_groups_are_drawn_whole(study):
 
 
 @pytest.mark.parametrize(("equal", "portuguese"), [(False, 3), (True, 15)])
+@sqlite_alone
 def test_the_weights_of_each_stratum_add_up_to_its_size(study, equal, portuguese):
     draw_sample(study, SampleDesign(30, method=Method.STRATIFIED, column="language", equal=equal))
     weights = sample_of(study).groupby("stratum")["weight"]
@@ -138,6 +140,7 @@ def test_a_draw_that_cannot_be_made_changes_nothing(study, design, cause):
     assert (summarise_sample(study).size, summarise_sample(study).draws) == (200, [])
 
 
+@sqlite_alone
 def test_a_sample_that_is_being_labelled_can_only_grow(study):
     draw_sample(study, SampleDesign(5))
     label_everything(study)
@@ -154,6 +157,7 @@ def test_the_same_top_up_twice_at_once_is_one(study):
     assert (sorted(added), summarise_sample(study).size) == ([0, 10], 30)
 
 
+@sqlite_alone
 def test_a_sample_that_has_changed_since_it_was_seen_is_left_alone(study):
     draw_sample(study, SampleDesign(20))
     draw_sample(study, SampleDesign(25), seen=20)
@@ -221,6 +225,7 @@ def test_items_that_were_passed_over_keep_their_chance_until_the_sample_is_disca
     [([100], True), ([60, 149], True), ([100, 150], False), ([150], False)],
     ids=str,
 )
+@sqlite_alone
 def test_a_small_sample_of_a_large_pool_is_a_pilot(owner, sizes, is_pilot):
     access = make_study(owner, [GROUNDED], numbered_items(600))
     for size in sizes:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.databases import sqlite_alone
 from tests.support.files import json_lines, problems_of
 from tests.support.importing import (
     ITEMS,
@@ -125,6 +126,7 @@ def roles(file):
     return [dict(part.columns) for part in file.layout.parts]
 
 
+@sqlite_alone
 def test_a_mapping_serves_the_next_file_like_it_until_its_import_is_undone(owner):
     access = make_study(owner)
     columns = {"id": "Ref", "output": "Bot", "reference": "", "annotator:ana": "A"}

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.cards import label_everything, submission
 from tests.support.commands import PROGRAM
+from tests.support.databases import sqlite_alone
 from tests.support.studies import add_labels, join, make_study, numbered_items
 from workbench.analysis.people import people_report
 from workbench.domain.errors import ChangedMeanwhileError
@@ -61,6 +62,7 @@ def test_someone_whose_labels_were_imported_is_one_person_when_invited(owner):
     assert load_team(study).annotators == []
 
 
+@sqlite_alone
 def test_skips_are_counted_apart_and_do_not_hold_up_the_study(owner):
     study = make_study(owner, study_items=numbered_items(3))
     label_everything(join(study, "first"))

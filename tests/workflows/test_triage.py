@@ -39,6 +39,7 @@ def study(owner):
     return calibrated_study(owner)[0]
 
 
+@sqlite_alone
 def test_a_judge_that_answered_nothing_gives_no_drift_and_no_pass_rate(study):
     items = [replace(item, context=None) for item in outputs(30, 0, 0)]
     skipped = [Verdict(i.id, "grounded", Status.SKIPPED, rationale="No context.") for i in items]
@@ -79,6 +80,7 @@ def test_each_output_gets_a_decision_and_failures_go_to_review(study):
     ]
 
 
+@sqlite_alone
 def test_any_criterion_can_reject_and_all_must_accept(study):
     add_criteria(study, [HELPFUL])
     add_labels(study, [Label("i0", "helpful", "first", "5")])
@@ -151,6 +153,7 @@ def test_other_scores_than_the_samples_are_a_warning(study):
     assert (drift.before[Zone.ACCEPT], drift.now[Zone.ACCEPT]) == (0.5, 0.125)
 
 
+@sqlite_alone
 def test_there_is_no_pass_rate_until_a_small_sample_of_the_batch_is_labelled(study):
     batch = triaged(study, outputs(120, 40, 40), audit_share=0)
     assert batch_result(study, batch).pass_rates == [PassRate("grounded", None, 30, 160, 200)]
@@ -211,6 +214,7 @@ def test_with_high_stakes_the_policy_only_orders_the_queue(study):
     assert batches.list_batches(study) == []
 
 
+@sqlite_alone
 def test_a_policy_is_never_applied_to_another_version_or_wording(study):
     other = b"item_id,judge,judge_version,probability\ni0,jev,v2,0.99\n"
     with pytest.raises(WorkbenchError, match="policy is for version v1"):
@@ -224,6 +228,7 @@ def test_a_policy_is_never_applied_to_another_version_or_wording(study):
         triager_for(study, "jev@v1")
 
 
+@sqlite_alone
 def test_triage_says_when_later_labels_go_against_its_policy(study):
     items = outputs(80, 20, 60)
     batch = triaged(study, items)
