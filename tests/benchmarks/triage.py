@@ -60,7 +60,9 @@ def measure(folder, characters):
         return usage
 
     with JudgeServer(forgetful) as judge:
-        study = live_study(Caller.owner(folder / "workbench.db"), judge.url, max_characters=100_000)
+        study = live_study(
+            Caller.owner(folder / "workbench.db"), judge.url, size=160, max_characters=100_000
+        )
         usage, storing = longest_wait(study, run)
     [batch] = batches.list_batches(study)
     assert batch_result(study, batch.id).tally.final[Zone.ACCEPT] == OUTPUTS // 2

@@ -62,9 +62,12 @@ def test_each_tab_downloads_what_it_shows_also_after_a_restart(sqlite_owner, ser
     go_to(page, "Data")
     page.get_by_role("radio", name="JSON Lines").click()
     settled(page)
+    link = page.get_by_role("link", name="Items").last
+    outdated = link.get_attribute("href")
     server.kill()
     server.start()
-    name, items = save(page, page.get_by_role("link", name="Items").last)
+    expect(link).not_to_have_attribute("href", outdated)
+    name, items = save(page, link)
     assert (name, len(items.splitlines())) == ("Bot-março-items.jsonl", 10)
 
     with page.expect_popup() as popup:

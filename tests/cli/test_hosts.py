@@ -40,7 +40,7 @@ HOSTS = {
 
 @pytest.mark.parametrize("host", HOSTS)
 def test_a_judge_is_run_checked_and_used_for_triage(cli, sqlite_owner, tmp_path, host):
-    study, items = labelled_study(sqlite_owner)
+    study, items = labelled_study(sqlite_owner, size=16)
     answer, objection = HOSTS[host]
     kind = (
         "kind = 'decisions'" if host == "openai" else "kind = 'chat'\nstyle = 'typed'\nmodel = 'm'"

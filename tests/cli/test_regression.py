@@ -17,7 +17,7 @@ KEY = "sk-not-for-files"
 
 
 def test_freeze_check_and_triage_with_a_live_judge(cli, sqlite_owner, tmp_path):
-    study, items = labelled_study(sqlite_owner)
+    study, items = labelled_study(sqlite_owner, size=48)
     env = {"JUDGE_KEY": KEY}
     no_database = {**env, "WORKBENCH_DB": str(tmp_path / "absent" / "none.db")}
     check = ("check", "set.jsonl", "--judge-file", "judge.toml", "--junit", "junit.xml")
@@ -47,7 +47,7 @@ def test_freeze_check_and_triage_with_a_live_judge(cli, sqlite_owner, tmp_path):
         found = json.loads(
             cli(*check, "--json", "--markdown", "check.md", env=no_database, expect=1).stdout
         )
-        assert (found["result"], len(found["changed"])) == ("fail", 80)
+        assert (found["result"], len(found["changed"])) == ("fail", len(items) // 2)
         assert "jev-1.14.0" in found["differences"][0]
         assert (tmp_path / "check.md").read_text().startswith("## Judge check: fail")
 
@@ -56,7 +56,7 @@ def test_freeze_check_and_triage_with_a_live_judge(cli, sqlite_owner, tmp_path):
 
 
 def test_a_blend_is_checked_by_asking_its_parts_afresh(cli, sqlite_owner, tmp_path):
-    study, items = labelled_study(sqlite_owner)
+    study, items = labelled_study(sqlite_owner, size=48)
     (tmp_path / "blend.toml").write_text(
         'name = "mix"\nkind = "blend"\npreset = "rouge_l"\njudge = "jev"'
     )
@@ -104,7 +104,7 @@ def test_the_documented_ci_recipe(cli, sqlite_owner, tmp_path):
                 code = code or ran.returncode
         return code, summary.read_text().splitlines()[0]
 
-    study, _ = labelled_study(sqlite_owner, "support")
+    study, _ = labelled_study(sqlite_owner, "support", size=48)
     env = {"OPENROUTER_API_KEY": KEY}
     with JudgeServer(system_one(belief)) as judge:
         settings = f'name = "jev"\nkind = "system_one"\nbase_url = "{judge.url}"\n'

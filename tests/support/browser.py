@@ -192,6 +192,7 @@ def address_of(title):
 def _wait_for_view(page, title):
     # Each look that `expect` takes too early costs a snapshot of the whole page.
     page.script_runs.wait()
+    drawn(page)
     expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
     settled(page)
 

@@ -43,9 +43,9 @@ def settle(lead, batch, name, label, seen=None):
     settle_review(lead, batch, item_id, dict.fromkeys(shown.questions, label), shown.revision)
 
 
-def live_study(owner, judge_url, **more):
+def live_study(owner, judge_url, size=32, **more):
     """A study whose policy is for a judge that can be run."""
-    study, _ = labelled_study(owner)
+    study, _ = labelled_study(owner, size=size)
     settings = {"name": "jev", "kind": "system_one", "base_url": judge_url, "concurrency": 4}
     run_judge(study, parse_judge(settings | more), Coverage())
     save_thresholds(study)

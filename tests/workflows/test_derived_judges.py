@@ -26,6 +26,7 @@ from workbench.workflows.triage.deciding import triager_for
 
 BLEND = {"name": "mix", "kind": "blend", "preset": "rouge_l", "judge": "jev"}
 PANEL = {"name": "panel", "kind": "blend", "weights": {"uma": 1, "outra": 1}}
+ITEMS = 32
 NEW = outputs(1, 1, 1)
 
 
@@ -37,7 +38,7 @@ def judge_server():
 
 @pytest.fixture
 def study(sqlite_owner):
-    study, _ = labelled_study(sqlite_owner)
+    study, _ = labelled_study(sqlite_owner, size=ITEMS)
     add_criteria(study, [HELPFUL])
     return study
 
@@ -66,7 +67,7 @@ def test_it_triages_on_fewer_criteria_than_its_input_and_pays_for_no_others(
 
 
 def test_it_does_not_triage_once_an_input_is_another_version(sqlite_owner, judge_server):
-    study, _ = labelled_study(sqlite_owner)
+    study, _ = labelled_study(sqlite_owner, size=ITEMS)
     import_items(study, [Item("tiered", output="good", metadata={"tier": "gold"})])
     source = run(study, SYSTEM_ONE | {"base_url": judge_server.url})
     run(study, BLEND)
@@ -116,7 +117,7 @@ def test_a_new_kind_needs_only_its_class_and_a_name(study, judge_server, monkeyp
     held_out.seal(study, 0.5)
     second = run(study, settings)
     assert second.version != first.version
-    assert second.definition["learnt_from"] < first.definition["learnt_from"] == 160
+    assert second.definition["learnt_from"] < first.definition["learnt_from"] == ITEMS
 
     save_thresholds(study, "centred", 1, -1)
     levels = [v.score + second.definition["centre"] for v in triage_verdicts(study, "centred")]
@@ -178,7 +179,7 @@ def test_it_is_checked_from_the_recorded_verdicts_of_its_inputs(panel, cli, tmp_
 def test_inputs_that_a_file_lacks_are_run_but_by_a_check_only_on_request(
     sqlite_owner, judge_server, cli, tmp_path
 ):
-    study, items = labelled_study(sqlite_owner)
+    study, items = labelled_study(sqlite_owner, size=ITEMS)
     add_verdicts(study, "uma", verdicts_on(items))
     run(study, SYSTEM_ONE | {"name": "outra", "base_url": judge_server.url})
     run(study, PANEL)

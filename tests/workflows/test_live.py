@@ -182,7 +182,7 @@ def test_the_feed_has_an_output_that_a_retired_criterion_settles(sqlite_owner):
 
 def test_the_judge_is_paid_once_and_its_failure_means_review(sqlite_owner, monkeypatch):
     with JudgeServer(ANSWER) as judge:
-        study = live_study(sqlite_owner, judge.url, input_price=10, output_price=0)
+        study = live_study(sqlite_owner, judge.url, size=160, input_price=10, output_price=0)
         app = Application(study)
         judge.script = system_one(belief, delay=0.3)
         judge.received.clear()
