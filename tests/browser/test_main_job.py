@@ -142,4 +142,4 @@ def test_freeze_change_the_judge_check_and_triage(sqlite_owner, server, visit, t
         answer(annotator, "1")
     expect_finished(annotator)
     lead.reload()
-    expect(lead.get_by_text("People have labelled 3 of the 3 queued")).to_be_visible()
+    expect(lead.get_by_text("People have labelled 3 of the 3 to check")).to_be_visible()

@@ -6,6 +6,7 @@ from tests.support.judge_server import JudgeServer, system_one
 from tests.support.studies import make_study
 from tests.support.triage import live_study
 from workbench.store.systems import system_frame
+from workbench.workflows.evidence import load_evidence
 
 WORDS = [f"w{n}" for n in range(10)]
 PAIR = ("--judge", "overlap", "--baseline", "(unnamed)", "--candidate", "v2")
@@ -80,6 +81,17 @@ def test_a_releases_verdicts_are_not_taken_for_a_new_judge(sqlite_owner, cli, tm
         imported = cli("import", "verdicts", "study", said, expect=2 * (system == "v2"))
     assert "--set system" in " ".join(imported.stderr.split())
     cli("import", "verdicts", "study", said, "--set", "system=v2")
+
+
+def test_answers_may_name_their_system_in_a_column(sqlite_owner, cli, tmp_path):
+    access = make_study(sqlite_owner)
+    for system in ("v1", "v2"):
+        outputs = release(tmp_path / "outputs.csv", lambda _, new=system: new == "v2")
+        cli("import", "items", "study", outputs, "--set", f"system={system}")
+    rows = [("id", "System", "annotator", "label"), (0, "v1", "ana", "no"), (0, "v2", "ana", "yes")]
+    cli("import", "labels", "study", write(tmp_path / "labels.csv", rows))
+    items = load_evidence(access, None).items.set_index("external_id")
+    assert items["human_label"].dropna().to_dict() == {"0": "no", "0@v2": "yes"}
 
 
 def test_a_release_without_ids_does_not_take_the_outputs_that_it_repeats(

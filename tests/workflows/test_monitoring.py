@@ -16,6 +16,7 @@ from tests.support.monitoring import (
 from tests.support.studies import add_verdicts, join
 from tests.support.triage import decisions, review, triaged
 from workbench.analysis.thresholds.frontier import frontier
+from workbench.analysis.thresholds.trial import worth_a_trial
 from workbench.domain.breach import Breach
 from workbench.domain.errors import AccessDeniedError, ChangedMeanwhileError, WorkbenchError
 from workbench.domain.policy import Lapse, Limits, Zone
@@ -146,7 +147,8 @@ def test_after_a_breach_labels_recommend_nothing_on_that_side(study):
     assert analysis.uncertified == [Zone.ACCEPT]
     assert not any(promise.share for promise in frontier(analysis, Zone.ACCEPT))
     assert load_remedies(study, analysis) == []
-    assert [len(dots.x) for dots in error_chart(analysis, Zone.ACCEPT, 0.9).data][-1] == 0
+    assert list(error_chart(analysis, Zone.ACCEPT, 0.9).data[-1].y) == [1]
+    assert worth_a_trial(analysis)[0] is None
     with pytest.raises(WorkbenchError, match="Only fresh audits"):
         draw_confirmation(study, "grounded", "jev", Zone.ACCEPT, Limits(), 50)
 
@@ -174,7 +176,7 @@ def test_after_a_nudge_either_threshold_can_be_proved_on_trial(study, accept):
     assert watched(study).policy.certified
     advice = list(summary(load_report(study)))[2].text
     assert advice.startswith("Keep the saved policy")
-    assert ("follows a breach" in advice) == (accept == 0.91)
+    assert "follows 1 breach" in advice
 
 
 def test_a_breach_of_an_uncertified_threshold_leaves_a_sound_certificate(study):
@@ -186,11 +188,16 @@ def test_a_breach_of_an_uncertified_threshold_leaves_a_sound_certificate(study):
 
 
 def test_only_the_newest_batch_is_watched_for_drift(study):
-    assert latest_drift(study, "jev", "grounded") is None
-    triaged(study, outputs(100, 0, 0))
-    assert latest_drift(study, "jev", "grounded").criterion == "grounded"
+    policy = watched(study).policy
+    assert latest_drift(study, policy) is None
+    batch = triaged(study, outputs(100, 0, 0))
+    assert latest_drift(study, policy).criterion == "grounded"
+    assert latest_drift(study, replace(policy, version="2")) is None
+    review_elsewhere(study, batch)
+    assert latest_drift(study, policy) is None
+    assert not batch_result(study, batch).tally.is_to_send
     triaged(study, outputs(40, 10, 30))
-    assert latest_drift(study, "jev", "grounded") is None
+    assert latest_drift(study, policy) is None
 
 
 def test_no_opening_repeats_a_promise_that_audits_have_refuted(study):

@@ -31,6 +31,7 @@ from workbench.workflows.importing import Choices, import_files, read_incoming
 from workbench.workflows.judging.fitting import fit_judge
 from workbench.workflows.labelling import blind, disputes
 from workbench.workflows.sampling import discard_sample, summarise_sample
+from workbench.workflows.status import study_status
 from workbench.workflows.systems.comparing import load_systems, read_output, report_on
 from workbench.workflows.systems.drawing import draw_for_both, stop_draw
 from workbench.workflows.thresholds.pool import load_pool
@@ -60,7 +61,9 @@ def test_a_later_release_is_corrected_by_a_draw_that_leaves_the_study_as_it_was(
 
     study.label(wanted[1:])
     assert study.compared().difference.value is None
+    assert f"1 of {len(drawn)} drawn items" in study_status(study.access).next_step.state
     study.label(wanted[:1])
+    assert study_status(study.access).steps[-1].done
     compared = study.compared()
     assert compared.result is Result.WORSE and compared.difference.n == plan.prompts
     assert compared.difference.low < -0.3 < compared.difference.high

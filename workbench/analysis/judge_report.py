@@ -1,7 +1,7 @@
 """Every finding about one judge on one criterion."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -19,7 +19,7 @@ from workbench.analysis.remembering import remembered
 from workbench.analysis.slices import Slice, slices
 from workbench.analysis.stability import OrderAgreement, flip_rate, order_agreement
 from workbench.analysis.thresholds.analysis import History, analyse, obstacle_to
-from workbench.analysis.thresholds.choice import Choice, recommend
+from workbench.analysis.thresholds.choice import Choice, choose, recommend
 from workbench.analysis.thresholds.drawn_side import limits_in_view
 from workbench.domain.estimate import Estimate
 from workbench.domain.judge import JudgeVersion
@@ -107,6 +107,15 @@ class JudgeReport:
     def recommended(self) -> Choice | None:
         """The best certified thresholds, at the limits that the lead last worked to."""
         return self.recommended_at(limits_in_view(self.judged, self.saved))
+
+    @cached_property
+    def in_force(self) -> Choice | None:
+        """What the saved policy decides, while it is for this version and wording."""
+        if not (self.recommended and self.saved and self.saved.policy.decides) or self.saved.stale:
+            return None
+        policy = self.saved.policy
+        chosen = choose(self.recommended.analysis, policy.accept.threshold, policy.reject.threshold)
+        return replace(chosen, policy=policy)
 
     @remembered
     def recommended_at(self, limits: Limits, /) -> Choice | None:

@@ -19,6 +19,7 @@ _ABOUT = {
     "item_id": f"id {_ID}",
     "criterion": "criteria criterion_name metric dimension criterio",
     "criterion_version": "",
+    "system": "sistema",
 }
 _SPELLINGS = {
     RowKind.ITEMS: {

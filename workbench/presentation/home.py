@@ -17,7 +17,10 @@ def home_opening(status: StudyStatus, leader: JudgeReport | None) -> Iterator[Pa
         yield Paragraph(status.sentence, "lead")
         return
     about = f'With {leader.judge.name} on "{leader.criterion.name}"'
-    first, *rest = saved_and_advised(leader, promise_alone(choice))
+    said = saved_and_advised(leader, promise_alone(choice))
+    if (working := leader.in_force) and working.policy.certified and not working.policy.on_trial:
+        said.insert(0, promise_alone(working))
+    first, *rest = dict.fromkeys(said)
     yield Paragraph(f"{about}: {first}", "lead")
     yield from (Paragraph(each, "note") for each in rest)
 

@@ -10,6 +10,7 @@ from workbench.domain.note import ReadingStatus
 from workbench.domain.phrases import counted
 from workbench.domain.policy import SavedPolicy
 from workbench.domain.rubric import Criterion
+from workbench.domain.systems import SystemDraw
 from workbench.presentation.labelling import progress_sentence
 from workbench.presentation.monitoring.watch import consequence, verdict_on
 from workbench.presentation.thresholds.confirmation import attempt_sentence
@@ -159,6 +160,17 @@ def triage_step() -> StudyStep:
 def reviews_step(reviews: int) -> StudyStep:
     state = f"{counted(reviews, 'triaged output is', 'triaged outputs are')} in the queue."
     return StudyStep("Triage", "triage", False, state, "Follow the reviews")
+
+
+def releases_step(draw: SystemDraw, waiting: int) -> StudyStep:
+    pair = " and ".join(draw.outputs)
+    state = (
+        f"To compare {pair}, {waiting:,} of {counted(draw.items, 'drawn item')} are still to label."
+        if waiting
+        else f"The labels to compare {pair} are in. Systems has the result."
+    )
+    action = "Follow the comparison"
+    return StudyStep("Systems", "systems", not waiting, state, action, is_reached=bool(waiting))
 
 
 def monitor_step(in_use: Sequence[Watched]) -> StudyStep:

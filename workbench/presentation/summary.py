@@ -10,10 +10,10 @@ from workbench.analysis.monitoring.trend import Period, Trend
 from workbench.analysis.quality import pass_rate
 from workbench.analysis.report import CriterionReport, Report
 from workbench.analysis.systems.comparison import Comparison
-from workbench.analysis.thresholds.choice import Choice, choose
+from workbench.analysis.thresholds.choice import Choice
 from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import counted, in_words, percent, with_interval
-from workbench.domain.policy import Policy, SavedPolicy, Zone
+from workbench.domain.policy import SavedPolicy, Zone
 from workbench.domain.rubric import Kind
 from workbench.domain.systems import Result
 from workbench.presentation.glossary import explained
@@ -127,11 +127,7 @@ def _judge_in_question(part: CriterionReport, trend: Trend | None) -> JudgeRepor
 def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) -> _Advice:
     judge = _judge_in_question(part, trend)
     saved, best = (judge.saved, judge.recommended) if judge else (None, None)
-    in_force = None
-    if best and saved and not saved.stale and saved.policy.decides:
-        policy = saved.policy
-        in_force = choose(best.analysis, policy.accept.threshold, policy.reject.threshold)
-        in_force = replace(in_force, policy=policy)
+    in_force = judge and judge.in_force
     is_held = (
         high_stakes or bool(trend and trend.watched.hold) or bool(saved and saved.policy.on_trial)
     )
@@ -150,30 +146,37 @@ def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) ->
     if is_held:
         return _Advice(_REVIEW, f"A policy of {part.leader} is on trial, and not yet in force.")
     if saved and in_force:
-        return _on_saved(part.leader, saved, in_force)
+        return _on_saved(part.leader, saved, in_force, trend.breaches if trend else 0)
     return _on_unsaved(part.leader, best)
 
 
 def _on_unsaved(judge: str, best: Choice) -> _Advice:
     if best.policy.decides:
-        return _Advice("Let the judge take a share", _division(judge, best.policy), best)
+        return _Advice("Let the judge take a share", _division(judge, best), best)
     breaches = [why_not_certified(best.analysis, z) for z in best.analysis.history.refutations]
     return _Advice(_REVIEW, f"With {judge}: {' '.join(breaches) or best_promise(best)}")
 
 
-def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice) -> _Advice:
+def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice, breaches: int) -> _Advice:
     doubt = saved_warning(saved)
     if doubt or not saved.policy.certified:
         reason = doubt or f"The one for {judge} is not certified."
         return _Advice("Do not rely on the saved policy", reason, in_force)
-    follows = " It follows a breach at an earlier threshold." * bool(saved.refutations)
-    return _Advice("Keep the saved policy", _division(judge, saved.policy) + follows, in_force)
+    follows = (
+        f" It follows {counted(breaches, 'breach', 'breaches')} under earlier policies, which "
+        "the trend includes."
+    ) * bool(breaches)
+    return _Advice("Keep the saved policy", _division(judge, in_force) + follows, in_force)
 
 
-def _division(judge: str, policy: Policy) -> str:
-    verbs = " and ".join(policy.deciding_zones)
-    sentence = f"{judge} is certified to {verbs} where it is surest, and people review the rest."
-    return sentence + PROVISIONAL * policy.provisional
+def _division(judge: str, choice: Choice) -> str:
+    verbs = " and ".join(choice.policy.deciding_zones)
+    rest = (
+        "where it is surest, and people review the rest"
+        if choice.reviews_per_1000
+        else "alone, and people only audit it"
+    )
+    return f"{judge} is certified to {verbs} {rest}." + PROVISIONAL * choice.policy.provisional
 
 
 def _quality(part: CriterionReport) -> Fact:
@@ -205,6 +208,9 @@ def _saved(advice: _Advice) -> Fact:
     detail = (
         f"Of each 1,000 {unit}s, people review about {choice.reviews_per_1000:,}, besides audits."
     )
+    if unjudged := choice.analysis.unjudged:
+        unasked = counted(unjudged, f"labelled {unit}")
+        detail += f" The judge has yet to answer {unasked}, counted here as reviews."
     return Fact(_SAVED, percent(choice.automated), _interval(alone), detail)
 
 

@@ -81,6 +81,12 @@ def drawn_frame(session: Session, study_id: int) -> "pd.DataFrame":
     return frame(session, query).astype({"item_id": int, "chance": float, "was_begun": bool})
 
 
+def standing_items(session: Session, study_id: int, number: int) -> list[int]:
+    """The row ids of a draw's items, but for the excluded."""
+    own = COMPARED.join(_DRAW).where(_DRAW.c.study_id == study_id, _DRAW.c.number == number)
+    return list(session.scalars(select(ITEM.c.id).where(ITEM.c.id.in_(own), *in_study(study_id))))
+
+
 def asked_draws(session: Session, study_id: int) -> dict[str, list[int]]:
     """The row ids of the draws that belong in the queue, by the name of their criterion."""
     found: dict[str, list[int]] = {}

@@ -74,10 +74,18 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
         )
     certified = tested["certified"] & (not analysis.bar_on(zone))
     size = 6 if len(tested) > _FEW else 10
-    for name, rows, marker in (
-        ("Not certified", tested[~certified], {"color": palette.REVIEW, "symbol": "circle-open"}),
-        ("Certified", tested[certified], {"color": colour}),
-    ):
+    hollow = {"color": palette.REVIEW, "symbol": "circle-open"}
+    dots = {
+        "Not certified": (tested[~certified], hollow),
+        "Certified": (tested[certified], {"color": colour}),
+    }
+    if refuted := analysis.history.refutations.get(zone):
+        audited = refuted.at(side.sign, tested)
+        dots = {
+            "Sample, now outdated": (tested, hollow),
+            "Recent audits": (audited, {"color": colour, "symbol": "diamond"}),
+        }
+    for name, (rows, marker) in dots.items():
         chart.add_scatter(
             x=rows.index,
             y=rows["rate"],
@@ -101,7 +109,9 @@ def error_chart(analysis: Analysis, zone: Zone, chosen: float | None) -> go.Figu
             line={"color": colour, "width": 2},
         )
     # The bound of a tiny zone is near 100%, and would flatten the part that matters.
-    top = min(1.03, 1.2 * max([2.5 * limit, *tested["rate"]]))
+    top = min(
+        1.03, 1.2 * max([2.5 * limit, *(r for rows, _ in dots.values() for r in rows["rate"])])
+    )
     chart.update_yaxes(tickformat=".0%", range=[-0.03 * top, top])
     ticks = _ticks(analysis, tested["threshold"].to_numpy())
     margin = max(0.5, len(tested) / 50)

@@ -35,6 +35,7 @@ from workbench.workflows.evidence import (
     read_evidence,
     read_judged,
 )
+from workbench.workflows.monitoring.audits import Audits
 from workbench.workflows.monitoring.overview import load_trends
 from workbench.workflows.systems.comparing import last_compared
 from workbench.workflows.thresholds.policies import (
@@ -177,17 +178,16 @@ def _judge_reports(
         picked = {name: chosen.get(name) or pick_judge(known, name) for name in wanted}
         chosen = {name: judge for name, judge in picked.items() if judge in answered}
     saved, criterion = read_policies(session, study.id), evidence.criterion.name
-    usage = usage_by_judge(session, study.id)
+    usage, audits = usage_by_judge(session, study.id), Audits(session, study)
     reports = {}
     for name, judge in chosen.items():
         judged = read_judged(session, criterion_id, evidence, judge)
         in_force = policy_in_force(saved, criterion, judge)
-        today = in_force and rechecked_saved(session, study, [in_force], judged)[0]
         reports[name] = JudgeReport(
             judged=judged,
             versions_tried=len(versions_tried(answered, judge.name, criterion)),
-            history=read_history(session, study, criterion_id, judged, today),
-            saved=today,
+            history=read_history(session, study, criterion_id, judged, in_force, audits),
+            saved=in_force and rechecked_saved(session, study, [in_force], judged, audits)[0],
             provenance=provenance.get_provenance(session, study.id, judge.name),
             usage=usage.get(judge.id),
             inputs=fitted_inputs(session, study, judged),

@@ -1,9 +1,11 @@
 """Reading where a study stands."""
 
+import pandas as pd
+
 from workbench.analysis.labelling import count_progress
 from workbench.domain.study import Role
 from workbench.presentation import status
-from workbench.store import criteria, invites, items
+from workbench.store import criteria, invites, items, systems
 from workbench.store.bulk import any_row
 from workbench.store.failure_modes import all_modes
 from workbench.store.notes import is_noted
@@ -27,7 +29,8 @@ def study_status(access: StudyAccess) -> status.StudyStatus:
         invited = invites.invited(session, study.id).values()
         annotators = sum(has_link and person.role is Role.ANNOTATOR for person, has_link in invited)
         sample = items.count_items(session, study.id, sample_only=True)
-        labelling = count_progress(read_standings(transaction), rubric, sample)
+        standings = read_standings(transaction)
+        labelling = count_progress(standings, rubric, sample)
         judges = sorted({j.name for key in rubric for j in judges_on(session, study.id, key)})
         in_force = latest_policies(read_policies(session, study.id))
         draws = standing_draws(session, study)
@@ -57,7 +60,21 @@ def study_status(access: StudyAccess) -> status.StudyStatus:
             steps.append(status.triage_step())
         if reviews := count_open_reviews(session, study.id):
             steps.append(status.reviews_step(reviews))
+        steps += _releases(transaction, {c.name: standings[key] for key, c in rubric.items()})
     return status.StudyStatus(steps, labelling, can_compare=bool(labelling.labelled and judges))
+
+
+def _releases(
+    transaction: Transaction, standings: dict[str, pd.DataFrame]
+) -> list[status.StudyStep]:
+    """The last draw that compares two systems. `standings` are by the criterion's name."""
+    session, study, _ = transaction
+    draws = systems.all_draws(session, study.id, whole_only=True)
+    if not (draws := [each for each in draws if each.criterion in standings]):
+        return []
+    last = draws[-1]
+    asked = [] if last.is_stopped else systems.standing_items(session, study.id, last.number)
+    return [status.releases_step(last, len(set(asked) - set(standings[last.criterion].index)))]
 
 
 def _error_analysis(transaction: Transaction) -> list[status.StudyStep]:

@@ -78,6 +78,8 @@ class Trend:
     periods: Sequence[Period]
     """The latest that had any output, oldest first."""
     total: Period | None
+    breaches: int = 0
+    """All that the judge has had on the criterion, whether they stand or were answered."""
 
 
 def periods(cells: pd.DataFrame, outputs: pd.DataFrame, grain: Grain) -> list[Period]:

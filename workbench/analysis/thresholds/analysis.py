@@ -13,9 +13,9 @@ from workbench.analysis.fitting.prompts import prompt_marks
 from workbench.analysis.remembering import remembered
 from workbench.analysis.thresholds.confirmation import Attempt, attempts_on
 from workbench.analysis.thresholds.drawn_side import DrawnSide, deciding_side
+from workbench.analysis.thresholds.refutation import Refutation
 from workbench.analysis.thresholds.sides import SampleTest, SideEvidence, weigh_side
 from workbench.domain.answer import Basis
-from workbench.domain.breach import Breach
 from workbench.domain.fit import MAX_CROSS_CERTIFIED, Fit, fit_in
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.policy import Limits, Zone
@@ -53,8 +53,10 @@ class History:
     """This judge's versions that were made while the certifying items were open to the lead."""
     seals_opened: int = 0
     saved_before: int = 0
-    refutations: Mapping[Zone, Breach] = field(default_factory=dict)
+    refutations: Mapping[Zone, Refutation] = field(default_factory=dict)
     """The sides on which audits broke a certificate of this judge version."""
+    breaches: int = 0
+    """Those that any version of this judge has had on the criterion."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ NO_OUTPUTS = pd.DataFrame(
     columns=["batch", "decision", "audits", "group", "queue_rank", "wrong", "human_passed"]
 ).assign(
     decided_at=pd.Series(dtype="datetime64[us, UTC]"),
+    pass_value=pd.Series(dtype=float),
     **{name: pd.Series(dtype=bool) for name in ("is_seen", "is_answered", "saw_verdict")},
 )
 

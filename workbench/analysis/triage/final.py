@@ -61,6 +61,11 @@ class Tally:
     still_open: int
     hold: Hold | None = None
 
+    @property
+    def is_to_send(self) -> bool:
+        """It is not in the queue, and has not all been reviewed elsewhere."""
+        return not self.is_queued and not (self.by_people and not self.still_open)
+
 
 def final_decisions(batch: BatchEvidence) -> dict[int, FinalDecision]:
     """By item id. An answer replaces the policy's on its criterion, and any fail rejects."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from workbench.domain.errors import WorkbenchError
@@ -34,14 +34,16 @@ class Known:
     """Set where the items are the outputs of a triaged batch."""
     study_ids: Mapping[str, str] = field(default_factory=dict)
     """The file's ids that stand for others."""
+    release_ids: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The same for each system, for the rows that name theirs."""
 
     @cached_property
     def lookalikes(self) -> dict[str, str]:
         return {_mangled(item_id): item_id for item_id in self.is_pair or ()}
 
-    def item_id(self, value: Any) -> str:
+    def item_id(self, value: Any, system: str = "") -> str:
         item_id = cells.identifier(value)
-        item_id = self.study_ids.get(item_id, item_id)
+        item_id = self.release_ids.get(system, self.study_ids).get(item_id, item_id)
         if self.is_pair is None or item_id in self.is_pair:
             return item_id
         if not self.is_pair:
@@ -88,7 +90,8 @@ class Subjects:
         if name == "":
             cursor.leave_out(UNWANTED)
             return None
-        item_id = cursor.require("item_id", self._known.item_id)
+        system = str(cursor.raw("system") or "").strip()
+        item_id = cursor.require("item_id", partial(self._known.item_id, system=system))
         if self._by_former_ids:
             item_id = _former_id(cursor.record)
         if name is None:

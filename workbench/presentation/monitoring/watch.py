@@ -52,7 +52,7 @@ def verdict_on(watched: Watched) -> str:
         return f"Audits confirm that {title(policy)} keeps its promise{since}."
     said = (
         f"No {'new ' * bool(is_afresh)}breach has been raised in {counted(audited, 'audit')} "
-        f"of {title(policy)}."
+        f"of the present policy of {title(policy)}."
     )
     if policy.refuted_zones:
         said += " After an earlier one, it has no certificate until audits confirm it."

@@ -12,6 +12,7 @@ from workbench.analysis.thresholds.analysis import (
 )
 from workbench.analysis.thresholds.frontier import looser_promise
 from workbench.analysis.thresholds.sides import SideEvidence
+from workbench.analysis.thresholds.trial import promising
 from workbench.domain.fit import MAX_CROSS_CERTIFIED
 from workbench.domain.phrases import counted, percent
 from workbench.domain.policy import Zone
@@ -58,8 +59,9 @@ def why_barred(analysis: Analysis) -> str:
 def why_not_certified(analysis: Analysis, zone: Zone) -> str:
     """Whether it takes more labels or a better judge, and which looser limit would do."""
     side, terms = analysis.sides[zone], terms_for(zone, analysis.criterion)
-    if breach := analysis.history.refutations.get(zone):
-        return why_refuted(zone, breach.audits, breach.errors)
+    if refuted := analysis.history.refutations.get(zone):
+        why = why_refuted(zone, refuted.breach.audits, refuted.breach.errors)
+        return f"{why} {after_breach(analysis, zone)}"
     if analysis.bar_on(zone):
         return why_barred(analysis)
     if attempt := analysis.draw_on(zone):
@@ -83,6 +85,21 @@ def why_not_certified(analysis: Analysis, zone: Zone) -> str:
             f"Failing that, {advice[0].lower()}{advice[1:]}"
         )
     return advice + _on_looser_limit(analysis, zone)
+
+
+def after_breach(analysis: Analysis, zone: Zone) -> str:
+    """Whether a stricter threshold would do, going by the audits."""
+    curve, side = analysis.history.refutations[zone].curve, analysis.sampled[zone]
+    if (threshold := promising(analysis, zone)) is None:
+        return (
+            f"No {zone} threshold does well enough on the audits since things went wrong, so a "
+            "trial is unlikely to prove one. Improve the judge, or mend what changed."
+        )
+    at = curve.position(side.sign * threshold) or 0
+    return (
+        f"At {threshold:.6g}, the audits since things went wrong show "
+        f"{counted(int(curve.errors[at]), 'error')} in {curve.n[at]:,}, which is worth a trial."
+    )
 
 
 def _on_looser_limit(analysis: Analysis, zone: Zone) -> str:

@@ -110,6 +110,11 @@ def _on_history(analysis: Analysis) -> Iterator[str]:
             f"{counted(analysis.sample, 'item')}. Stopping as soon as a threshold is certified "
             "breaks the guarantee."
         )
+    if history.breaches and not history.refutations:
+        yield (
+            "This judge has had a breach in production. If the traffic changed, and not the judge, "
+            "a sample from before then proves nothing: audit the next batches closely."
+        )
     if history.versions_tried > 1:
         remedy = "" if held_out else " Hold out a part before you tune it further."
         when = " before they were held out" if held_out else ""

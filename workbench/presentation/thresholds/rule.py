@@ -91,8 +91,11 @@ def _side_rule(
     if side.certified and (not trimmed or evidence.certifies(beyond)):
         promise = at_most(side.max_error, terms.wrong)
         return f"{covers}, and with {exact_percent(policy.confidence)} confidence {promise}."
-    if zone in analysis.history.refutations:
-        return f"{covers}, and since the breach their error is unknown."
+    if refuted := analysis.history.refutations.get(zone):
+        if (at := refuted.curve.position(evidence.sign * edge)) is None:
+            return f"{covers}, and since the breach none of them has been audited."
+        audited = f"{refuted.curve.errors[at]:,} of {refuted.curve.n[at]:,} audited"
+        return f"{covers}, and since things went wrong {audited} were {terms.wrong}."
     if figures.error_rate is None or figures.error_rate.value is None:
         return f"{covers}."
     seen = percent(figures.error_rate.value)

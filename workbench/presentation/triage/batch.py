@@ -39,9 +39,11 @@ def headline(tally: Tally, warnings: Sequence[BatchWarning]) -> str:
 def queue_sentence(tally: Tally) -> str:
     audits = 0 if tally.high_stakes else tally.for_people - tally.advised[Zone.REVIEW]
     mixed_in = f", with {counted(audits, 'automated decision')} mixed in unmarked" * bool(audits)
-    if tally.is_queued:
+    if audits and audits == tally.for_people:
+        mixed_in = ", all of them audits of automated decisions"
+    if not tally.is_to_send:
         done = tally.for_people - tally.still_open
-        return f"People have labelled {done:,} of the {tally.for_people:,} queued{mixed_in}."
+        return f"People have labelled {done:,} of the {tally.for_people:,} to check{mixed_in}."
     unsent = f"Not yet sent to the annotators: {counted(tally.for_people, 'output')}{mixed_in}."
     return unsent + " Those that were reviewed elsewhere will not be asked." * bool(tally.by_people)
 

@@ -43,7 +43,7 @@ def warning_sentence(warning: BatchWarning) -> str:
             return (
                 f'The judge\'s scores on "{criterion}" have drifted: {_shares(now)}, against '
                 f"{_shares(before)} in the labelled sample. The promised error assumes the same "
-                "kind of outputs, so audit this batch before relying on it."
+                "kind of outputs, so go by this batch's audits."
             )
         case Contradictions(criterion, verdicts):
             return contradictions(verdicts, f'on "{criterion}"')

@@ -70,7 +70,7 @@ def show_trend(trend: Trend) -> None:
 
 def warn_of_drift(policy: Policy) -> None:
     live = count_live(visit.access())
-    if drift := visit.cached(latest_drift, policy.judge, policy.criterion, at=live):
+    if drift := visit.cached(latest_drift, policy, at=live):
         text.callout(f"The newest batch is unlike the sample. {warning_sentence(drift)}", "warning")
         navigation.link_to("triage", "Open the batch")
 
@@ -83,9 +83,17 @@ def _offer_to_keep(policy: Policy) -> None:
             "audits, and both ways of keeping them allow for that. Unfinished batches are left out."
         )
         buttons = st.container(horizontal=True)
+        with buttons:
+            confirm.button(
+                "Add them to the study",
+                of=policy.claim,
+                question="Add the reviewed outputs to the study's sample?",
+                consequence="Every figure and certificate is then worked out with them. Each has "
+                "only the verdict that decided it, so run other judges and versions on them. "
+                "You can undo this on Data.",
+                act=lambda: added_sentence(add_reviews(access)),
+            )
         with text.errors_shown():
-            if buttons.button("Add them to the study"):
-                visit.finish_with(added_sentence(add_reviews(access)))
             if buttons.button("Freeze them as a regression set"):
                 draft, kept = draft_reviewed_set(access, f"{policy.judge}@{policy.version}")
                 earlier, frozen = list_sets(access), keep_set(access, draft.frozen)
@@ -144,9 +152,9 @@ def _offer_ways_on(watched: Watched) -> None:
         navigation.link_to("triage", "Read the audits")
     with then:
         text.subheading("If the labels are right")
-        text.prose("Choose new thresholds, or mend the cause and go on with these.")
+        text.prose("See if a stricter threshold would do, or mend the cause and go on with these.")
         with st.container(horizontal=True, vertical_alignment="center"):
-            navigation.link_to("thresholds", "Choose new thresholds")
+            navigation.link_to("thresholds", "See the audits at each threshold")
             confirm.button(
                 "Start the trial again" if policy.on_trial else "Put it on trial",
                 of=policy.claim,

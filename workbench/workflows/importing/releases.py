@@ -57,6 +57,13 @@ def study_ids(session: Session, staged: Staging, system: str | None) -> dict[str
     return release_ids(session, staged.study.id).get(system, {})
 
 
+def ids_by_system(session: Session, staged: Staging) -> dict[str, dict[str, str]]:
+    """Empty unless some release was given new ids. A batch's outputs keep their own."""
+    renamed = {} if staged.batch else release_ids(session, staged.study.id)
+    names = system_names(session, staged.study.id) if renamed else ()
+    return {name: renamed.get(name, {}) for name in names}
+
+
 def ask_whose(staged: Staging, ids: set[str]) -> None:
     """Answers about a new release must not land on the old one's outputs unnoticed."""
     with staged.access.read() as (session, study, _):

@@ -63,6 +63,24 @@ class Audits:
             watches += [w for w in self.watches(policy) if policy.side(w.zone).certified]
         return {watch.zone: breach for watch in watches if (breach := watch.refutation)}
 
+    def answered(self, policy: Policy, zone: Zone) -> pd.DataFrame:
+        """One side's audits at every threshold of this judge version, in the order drawn."""
+        uses = [use for use in self.uses if self._about(use[2]) == self._about(policy)]
+        outputs = self.outputs(uses, reviews.audited_in)
+        audits = outputs[(outputs["audits"] == zone) & outputs["is_answered"]]
+        return audits.sort_values(["decided_at", "queue_rank"])
+
+    def count_breaches(self, judge: str, criterion: str) -> int:
+        """Under any version and thresholds, but for those whose labels were corrected."""
+        raised = [each.side for each in self._stored if each.stands or each.cleared_at]
+        keys = {
+            self._key(used, zone)
+            for used in {used for _, _, used in (self.uses if raised else ())}
+            for zone in used.deciding_zones
+            if (used.judge, used.criterion) == (judge, criterion)
+        }
+        return sum(side in keys for side in raised)
+
     def _refuted_elsewhere(self, policy: Policy) -> dict[Zone, Watch]:
         """Labels vouch for all their thresholds at once, so a breach of one tells against all."""
         own = {self._key(policy, zone) for zone in policy.deciding_zones}

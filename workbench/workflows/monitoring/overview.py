@@ -84,4 +84,5 @@ def _trend(
     cells = cells.join(pd.DataFrame(batches, ids), on="batch")
     outputs = audits.outputs(uses, reviews.for_people_in)
     total = period(cells, outputs, grain)
-    return Trend(watched, criterion, grain, periods(cells, outputs, grain), total)
+    breaches = audits.count_breaches(*about)
+    return Trend(watched, criterion, grain, periods(cells, outputs, grain), total, breaches)

@@ -143,8 +143,8 @@ def _load_pilot(access: StudyAccess, criterion: str | None, judge: str, zone: Zo
     judged = load_judged(access, criterion, judge)
     if obstacle_to(judged) is Lacking.PASS_MARK:
         raise WorkbenchError(obstacle_sentence(judged))
-    if breach := load_history(access, judged).refutations.get(zone):
-        raise WorkbenchError(why_refuted(zone, breach.audits, breach.errors))
+    if refuted := load_history(access, judged).refutations.get(zone):
+        raise WorkbenchError(why_refuted(zone, refuted.breach.audits, refuted.breach.errors))
     return judged
 
 

@@ -7,9 +7,10 @@ from sqlmodel import Session
 
 from workbench.analysis.evidence import Judged
 from workbench.analysis.thresholds.analysis import Analysis, History, analyse, obstacle_to
+from workbench.analysis.thresholds.refutation import Refutation, refutation
 from workbench.domain.errors import ChangedMeanwhileError, WorkbenchError
 from workbench.domain.judge import JudgeVersion, default_versions, pick_judge, versions_tried
-from workbench.domain.policy import Limits, Policy, SavedPolicy
+from workbench.domain.policy import Limits, Policy, SavedPolicy, Zone
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.presentation.thresholds.advice import obstacle_sentence
@@ -35,14 +36,19 @@ def load_history(access: StudyAccess, judged: Judged) -> History:
     with access.read() as (session, study, _):
         criterion_id, _current = pick_criterion(criteria.current_criteria(session, study.id), name)
         in_force = policy_in_force(read_policies(session, study.id), name, judged.judge)
-        saved = in_force and rechecked_saved(session, study, [in_force], judged)[0]
-        return read_history(session, study, criterion_id, judged, saved)
+        audits = Audits(session, study)
+        return read_history(session, study, criterion_id, judged, in_force, audits)
 
 
 def read_history(
-    session: Session, study: Study, criterion_id: int, judged: Judged, in_force: SavedPolicy | None
+    session: Session,
+    study: Study,
+    criterion_id: int,
+    judged: Judged,
+    in_force: SavedPolicy | None,
+    audits: Audits,
 ) -> History:
-    """`in_force` has been rechecked."""
+    """`in_force` is as it was saved."""
     judge, criterion = judged.judge, judged.criterion.name
     tried = versions_tried(judges_on(session, study.id, criterion_id), judge.name, criterion)
     applies = in_force and in_force.policy.is_for(judge.version, judged.criterion.fingerprint)
@@ -51,8 +57,16 @@ def read_history(
         versions_tried=len({v.id for v in tried} - seals.judges_under_seal(session, study.id)),
         seals_opened=seals.times_opened(session, study.id),
         saved_before=len(_saved_for(session, study.id, criterion, judge.name)),
-        refutations=in_force.refutations if in_force and applies else {},
+        refutations=_refutations(in_force.policy, audits) if in_force and applies else {},
+        breaches=audits.count_breaches(judge.name, criterion),
     )
+
+
+def _refutations(policy: Policy, audits: Audits) -> dict[Zone, Refutation]:
+    return {
+        zone: refutation(zone, breach, policy.side(zone).max_error, audits.answered(policy, zone))
+        for zone, breach in audits.refutations(policy).items()
+    }
 
 
 def save_policy(access: StudyAccess, policy: Policy, *, seen: int | None = None) -> Policy:

@@ -23,6 +23,7 @@ from workbench.analysis.triage.warnings import (
     policy_warnings,
 )
 from workbench.domain.judge import JudgeVersion
+from workbench.domain.policy import Policy
 from workbench.domain.study import Study
 from workbench.formats.exports import items_table
 from workbench.formats.tables.table import NumberedRecord, Table
@@ -114,17 +115,27 @@ def batch_result(access: StudyAccess, triage_id: int) -> BatchResult:
     )
 
 
-def latest_drift(access: StudyAccess, judge: str, criterion: str) -> Drift | None:
-    """In the newest batch that this judge decided. It shows before any audit is labelled."""
+def latest_drift(access: StudyAccess, policy: Policy) -> Drift | None:
+    """In this judge's newest batch, if this policy decided it and its audits are still to come."""
     with access.read() as (session, study, _):
         uses = Audits(session, study).uses
-        own = (use for use in uses if (use[2].judge, use[2].criterion) == (judge, criterion))
+        about = policy.judge, policy.criterion
+        own = (use for use in uses if (use[2].judge, use[2].criterion) == about)
         if (newest := next(own, None)) is None:
             return None
-        row, key, _policy = newest
+        row, key, used = newest
+        if _cuts(used) != _cuts(policy):
+            return None
         batch, version = read_batch(session, row), _judge_of(session, row)
         outputs = reviewed(batch, key)
-        return None if outputs.empty else _drift(session, study, version, batch, key, outputs)
+        audited = outputs.loc[outputs["audits"].notna(), "is_seen"]
+        if outputs.empty or (len(audited) and audited.all()):
+            return None
+        return _drift(session, study, version, batch, key, outputs)
+
+
+def _cuts(policy: Policy) -> tuple[object, ...]:
+    return policy.version, policy.accept.threshold, policy.reject.threshold
 
 
 def _judge_of(session: Session, row: TriageRow) -> JudgeVersion:

@@ -83,7 +83,7 @@ def confirm_columns(
         columns = {**(recalled.columns if recalled else {}), **columns}
     elif len(beside) == 1 and not with_answers:
         [part] = beside
-        roles = tuple(role for role in ROLES[part.holds] if role != "item_id")
+        roles = tuple(role for role in ROLES[part.holds] if role not in ("item_id", "system"))
         text.prose(f"Each row also holds a {part.holds[:-1]}.")
         columns |= _pick_roles(_with_hints(guess, part, roles, criteria), roles, key)
     constants = _constants(guess, part, columns, criteria, key) | _system(guess, columns, key)
@@ -170,7 +170,8 @@ def _pick_roles(part: Part, roles: Sequence[str], key: str) -> dict[str, str]:
         is_pair = st.toggle("Each row is a pair of outputs to compare", is_pair, key=f"{key}_pair")
         hidden = _SINGLE if is_pair else _PAIR
     shown = [role for role in roles if role not in hidden]
-    rare = [r for r in shown if r in _RARE and not part.has(r) and r not in part.ambiguous]
+    seldom = _RARE if part.holds is RowKind.ITEMS else _RARE | {"system"}
+    rare = [r for r in shown if r in seldom and not part.has(r) and r not in part.ambiguous]
     picked = _pickers(part, [role for role in shown if role not in rare], key)
     if rare:
         with st.expander("More roles"):
@@ -221,7 +222,9 @@ def _guessed_key(part: Part, role: str) -> list[str]:
     path, table = part.columns.get(role), part.table
     if path is None or path == GIVEN_ID:
         return []
-    if system := part.columns.get("system"):
+    # A renamed release's answers are told apart by their system's role.
+    is_renamed = part.holds is not RowKind.ITEMS and visit.cached(renamed_systems)
+    if (system := part.columns.get("system")) and not is_renamed:
         getters = table.getter(path), table.getter(system)
         pairs = {tuple(cell_text(get(row)) for get in getters) for row in table.head(_ROWS_KEYED)}
         if len({item_id for item_id, _ in pairs if item_id}) < sum(bool(p[0]) for p in pairs):
@@ -269,7 +272,7 @@ def _system(guess: Layout, columns: dict[str, str], key: str) -> dict[str, str]:
     first, name = guess.parts[0], None
     chosen = {**first.columns, **columns}
     if first.holds is not RowKind.ITEMS:
-        if names := visit.cached(renamed_systems):
+        if not chosen.get("system") and (names := visit.cached(renamed_systems)):
             name = st.selectbox(
                 "The system that these answers are about",
                 names,

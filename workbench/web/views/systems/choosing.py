@@ -7,7 +7,7 @@ from workbench.analysis.systems.report import SystemsReport
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.judge import JudgeVersion
 from workbench.domain.rubric import Criterion
-from workbench.domain.systems import DEFAULT_MARGIN, measures_of
+from workbench.domain.systems import DEFAULT_MARGIN, UNNAMED, measures_of
 from workbench.web import text, visit
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.systems.comparing import load_systems, report_on
@@ -20,7 +20,7 @@ def unit_of(criterion: Criterion) -> str:
 def pick_comparison(
     criterion: Criterion, judge: JudgeVersion, opening: DeltaGenerator
 ) -> SystemsReport:
-    """The two newest systems, until the lead chooses. Stops the page where there are no figures."""
+    """The two newest named systems, until the lead chooses. Stops where there are no figures."""
     try:
         evidence = visit.cached(load_systems, criterion.name, judge.reference)
     except WorkbenchError as error:
@@ -30,8 +30,9 @@ def pick_comparison(
     if len(evidence.names) < 2:
         return report_on(evidence)
     with st.container(horizontal=True):
-        baseline = _pick("Baseline", evidence.names, len(evidence.names) - 2)
-        others = evidence.rivals_of(baseline)
+        names = sorted(evidence.names, key=lambda name: name != UNNAMED)
+        baseline = _pick("Baseline", names, len(names) - 2)
+        others = sorted(evidence.rivals_of(baseline), key=names.index)
         candidate = _pick("Candidate", others, len(others) - 1)
         margin = st.number_input(
             f"Margin ({unit_of(criterion)})",

@@ -9,9 +9,11 @@ from workbench.analysis.evidence import Judged
 from workbench.analysis.thresholds.analysis import Analysis, obstacle_to
 from workbench.analysis.thresholds.choice import Choice
 from workbench.analysis.thresholds.drawn_side import limits_in_view
+from workbench.analysis.thresholds.trial import promising
 from workbench.domain.phrases import counted
 from workbench.domain.policy import Policy, SavedPolicy, Side, Zone
 from workbench.presentation.tabulate import share
+from workbench.presentation.thresholds.advice import after_breach
 from workbench.presentation.thresholds.caveats import choice_warnings, evidence_notes
 from workbench.presentation.thresholds.promise import best_promise
 from workbench.presentation.thresholds.rule import consequences
@@ -117,6 +119,17 @@ def _show_summary(
         )
         _show_saved(in_force, analysis, is_chosen=bool(is_saved))
     _show_warnings(choice, controls)
+    for zone in analysis.history.refutations:
+        if not choice.policy.side(zone).certified:
+            _show_way_out(analysis, zone, controls[zone])
+
+
+def _show_way_out(analysis: Analysis, zone: Zone, control: ThresholdControl) -> None:
+    text.prose(after_breach(analysis, zone))
+    if (threshold := promising(analysis, zone)) is None:
+        navigation.link_to("improve", "Improve the judge")
+    elif threshold != control.value:
+        control.offer(threshold)
 
 
 def _show_saved(saved: SavedPolicy, analysis: Analysis, *, is_chosen: bool) -> None:
@@ -162,6 +175,8 @@ def _show_standing(analysis: Analysis, zone: Zone, side: Side, recommended: floa
         name = standing(side).capitalize() + ", and recommended" * (side.threshold == recommended)
         found = f"{counted(side.errors, 'error')} in {counted(side.n, 'item')}"
         text.callout(f"{name}: {found}.", "good")
+    elif zone in analysis.history.refutations:
+        text.callout(f"Since the breach, only fresh audits can certify the {zone} side.", "warning")
     elif side.threshold is None and recommended is not None:
         text.callout(f"The {zone} side is left to people.")
     # The reject side's ways are worked out only if asked for.

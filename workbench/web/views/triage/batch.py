@@ -66,7 +66,7 @@ def show_batch(batch: Batch, result: BatchResult) -> None:
 
     st.subheader("Reviews and audits")
     text.prose(queue_sentence(tally))
-    if tally.is_queued:
+    if not tally.is_to_send:
         if tally.still_open:
             navigation.link_to("label", "Label some yourself")
     elif st.button("Send to the annotators' queue", type="primary", key=f"queue_{batch.id}"):
