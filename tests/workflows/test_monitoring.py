@@ -208,7 +208,7 @@ def test_no_opening_repeats_a_promise_that_audits_have_refuted(study):
         return [home, standing_rule(leader)]
 
     for each in openings():
-        assert each.index("accept at 0.9 or") < each.index("Recommended now") < each.index("95%")
+        assert each.index("Accept at 0.9 or") < each.index("95%") < each.index("Recommended now")
     breaching_batch(study)
     clear_breach(study, watched(study).policy, on_trial=False)
     for each in openings():

@@ -17,10 +17,7 @@ def home_opening(status: StudyStatus, leader: JudgeReport | None) -> Iterator[Pa
         yield Paragraph(status.sentence, "lead")
         return
     about = f'With {leader.judge.name} on "{leader.criterion.name}"'
-    said = saved_and_advised(leader, promise_alone(choice))
-    if (working := leader.in_force) and working.policy.certified and not working.policy.on_trial:
-        said.insert(0, promise_alone(working))
-    first, *rest = dict.fromkeys(said)
+    first, *rest = saved_and_advised(leader, promise_alone)
     yield Paragraph(f"{about}: {first}", "lead")
     yield from (Paragraph(each, "note") for each in rest)
 

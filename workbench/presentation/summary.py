@@ -127,7 +127,7 @@ def _judge_in_question(part: CriterionReport, trend: Trend | None) -> JudgeRepor
 def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) -> _Advice:
     judge = _judge_in_question(part, trend)
     saved, best = (judge.saved, judge.recommended) if judge else (None, None)
-    in_force = judge and judge.in_force
+    in_force = judge.in_force if judge else None
     is_held = (
         high_stakes or bool(trend and trend.watched.hold) or bool(saved and saved.policy.on_trial)
     )

@@ -42,7 +42,7 @@ def difference_chart(difference: Figure, margin: float) -> go.Figure:
     chart.add_vrect(-100 * margin, 0, fillcolor=charts.faded(palette.FAIL, 0.15), line_width=0)
     ends = [abs(end or 0) for each in estimates.values() for end in (each.low, each.high)]
     reach = 115 * max(0.05, margin, *ends)
-    return chart.update_xaxes(range=[-reach, reach])
+    return chart.update_xaxes(range=[-reach, reach]).update_layout(height=170)
 
 
 def _intervals(

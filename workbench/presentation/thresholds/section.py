@@ -1,6 +1,6 @@
 """What a judge may decide alone, as the report and the command state it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from workbench.analysis.judge_report import JudgeReport
@@ -20,26 +20,28 @@ from workbench.presentation.thresholds.saved import saved_summary
 
 def standing_rule(report: JudgeReport) -> str:
     """The recommendation, beside any saved policy."""
-    choice = report.recommended
-    advised = best_promise(choice) if choice else obstacle_sentence(report.judged)
-    return " ".join(saved_and_advised(report, advised))
+    return " ".join(saved_and_advised(report, best_promise))
 
 
-def saved_and_advised(report: JudgeReport, advised: str) -> list[str]:
+def saved_and_advised(report: JudgeReport, word: Callable[[Choice], str]) -> list[str]:
     """Where they differ, the policy that is at work comes first."""
-    choice, saved = report.recommended, report.saved
+    choice, saved, working = report.recommended, report.saved, report.in_force
+    advised = word(choice) if choice else obstacle_sentence(report.judged)
     if saved is None:
         return [advised]
     if choice is None:
         return [saved_summary(saved), advised]
-    in_force = saved_summary(saved, choice.analysis)
+    policy, said = saved.policy, [saved_summary(saved, choice.analysis)]
     # Audits have refuted what the sample promised, or proved what it cannot.
-    if choice.analysis.history.refutations or (
-        saved.policy.audited_zones and not choice.policy.decides
-    ):
-        return [in_force]
-    ours, theirs = ((p.accept.threshold, p.reject.threshold) for p in (saved.policy, choice.policy))
-    return [advised, in_force] if ours == theirs else [in_force, f"Recommended now: {advised}"]
+    is_overruled = choice.analysis.history.refutations or (
+        policy.audited_zones and not choice.policy.decides
+    )
+    ours, theirs = ((p.accept.threshold, p.reject.threshold) for p in (policy, choice.policy))
+    if ours == theirs and not is_overruled:
+        return [advised, *said]
+    if working and policy.certified and not policy.on_trial:
+        said.insert(0, word(working))
+    return said if is_overruled else [*said, f"Recommended now: {advised}"]
 
 
 def advice_paragraphs(analysis: Analysis) -> Iterator[Paragraph]:
