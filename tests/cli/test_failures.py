@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.commands import PROGRAM, run_in_process
+from tests.support.commands import OWN_ALLOCATOR, PROGRAM, run_in_process
 from tests.support.needs import ROOT
 
 SET = ROOT / "tests/released/0001/regression-set.jsonl"
@@ -56,7 +56,7 @@ def test_any_command_that_breaks_exits_2_and_shows_where_if_asked(cli, tmp_path,
 @pytest.mark.parametrize("megabytes", [110, 240])
 def test_a_check_without_the_memory_to_load_its_libraries_exits_2(tmp_path, megabytes):
     capped = ["sh", "-c", f'ulimit -v {megabytes}000; exec "$@"', "sh", *PROGRAM, *CHECK]
-    env = {**os.environ, **AS_A_USER}
+    env = {**os.environ, **AS_A_USER, **OWN_ALLOCATOR}
     ran = subprocess.run(capped, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=120)
     assert (ran.returncode, "Traceback" in ran.stderr) == (2, False), ran.stderr
     assert "memory" in reported_error(tmp_path)

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.support.commands import OWN_ALLOCATOR
 from tests.support.needs import missing
 from tests.support.script_runs import ScriptRuns
 from workbench.web.navigation import VIEWS
@@ -73,7 +74,8 @@ def chromium(flags=(_FRUGAL_SCRIPTS, _ONE_PROCESS, "--in-process-gpu")):
         missing("Chromium is not on PATH, and WORKBENCH_CHROMIUM is not set")
     with sync_playwright() as playwright:
         arguments = [*_QUIET, "--disable-gpu", *flags]
-        browser = playwright.chromium.launch(executable_path=path, args=arguments)
+        env = os.environ | OWN_ALLOCATOR
+        browser = playwright.chromium.launch(executable_path=path, args=arguments, env=env)
         yield browser
         browser.close()
 

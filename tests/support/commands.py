@@ -17,6 +17,8 @@ from sqlalchemy import Engine, event
 from workbench.cli import main
 
 PROGRAM = (sys.executable, "-m", "workbench")
+OWN_ALLOCATOR = {"LD_PRELOAD": "", "PYTHONMALLOC": ""}
+"""Variables that give a process its usual allocator, in place of the one that CI loads."""
 # Typer builds every command anew for each call.
 _built_once = cache(typer.main.get_command)
 
