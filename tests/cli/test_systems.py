@@ -40,7 +40,7 @@ def test_from_a_release_with_the_same_ids_to_an_exit_code(sqlite_owner, cli, tmp
     assert "--set system" in cli("systems", "study", "--judge", "overlap").stderr
 
     second = release(tmp_path / "v2.csv", lambda n: n % 10 > 4)
-    assert "--set system" in cli("import", "items", "study", second, expect=2).stderr
+    assert cli("import", "items", "study", second, expect=2).stderr.count("--set system") == 1
     for _ in range(2):
         cli("import", "items", "study", second, "--set", "system=v2")
     assert stored(access).query("system == 'v2'").index.tolist() == [f"{n}@v2" for n in range(80)]
@@ -66,7 +66,8 @@ def test_from_a_release_with_the_same_ids_to_an_exit_code(sqlite_owner, cli, tmp
     found = json.loads(cli("systems", "study", *PAIR, "--json", expect=1).stdout)
     assert found["result"] == "worse" and found["difference"]["n"] == len(prompts)
     assert found["systems"]["v2"]["pass_rate"]["n"] == len(prompts)
-    assert "Worse: v2 is behind (unnamed)" in cli("report", "study").stdout
+    page = cli("report", "study", "--summary").stdout
+    assert "Worse: v2 is behind (unnamed)" in page and ") for v2." in page
     cli("systems", "study", *PAIR[:2], "--baseline", "v2", "--candidate", "(unnamed)")
     cli("systems", "study", *PAIR[:5], "v3", expect=2)
     cli("systems", "study", *PAIR, "--margin", 2, expect=2)

@@ -76,7 +76,7 @@ def test_a_problem_in_the_last_row_stores_nothing(owner):
 @sqlite_alone
 def test_what_a_stored_item_holds_is_never_changed(study):
     [problem] = problems_of(load, study, ITEMS, "id,output\nnew,Text\ni1,Changed\n")
-    assert 'row 3, column "output": The study already has an item "i1"' in problem
+    assert 'row 3, column "output": The study already has an item with this id' in problem
     load(study, ITEMS, "id,output,topic\ni1,Answer 1.,first\n")
     outcome = load(study, ITEMS, "id,output,topic\nnew,Text,a\ni1,Answer 1.,b\n", hand_picked=True)
     assert (outcome.added[ITEMS], outcome.unchanged[ITEMS]) == (1, 1)

@@ -143,7 +143,7 @@ def thresholds_step(in_force: Sequence[SavedPolicy]) -> StudyStep:
     )
     if not in_force:
         return replace(step, awaits_policy=True)
-    state = f"{counted(len(in_force), 'policy', 'policies')} saved."
+    state = f"{counted(len(in_force), 'current policy', 'current policies')}."
     return replace(step, done=True, state=state, is_reached=True)
 
 

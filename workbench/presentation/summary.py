@@ -10,12 +10,13 @@ from workbench.analysis.monitoring.trend import Period, Trend
 from workbench.analysis.quality import pass_rate
 from workbench.analysis.report import CriterionReport, Report
 from workbench.analysis.systems.comparison import Comparison
+from workbench.analysis.systems.report import SystemsReport
 from workbench.analysis.thresholds.choice import Choice
 from workbench.domain.estimate import Estimate
 from workbench.domain.phrases import counted, in_words, percent, with_interval
 from workbench.domain.policy import SavedPolicy, Zone
 from workbench.domain.rubric import Kind
-from workbench.domain.systems import Result
+from workbench.domain.systems import Measure, Result
 from workbench.presentation.glossary import explained
 from workbench.presentation.monitoring.trend import trend_table
 from workbench.presentation.monitoring.watch import broken_limit, verdict_on
@@ -74,7 +75,7 @@ def _in_full(briefs: Sequence[_Brief]) -> Iterator[Block]:
         yield Paragraph(f"{advice.action}. {advice.reason}", "lead")
         yield Facts(facts)
         if release:
-            yield Paragraph(f"Releases compared. {result_sentence(release)}")
+            yield Paragraph(f"Releases compared. {_release_sentence(release, advice)}")
         if trend:
             yield Paragraph(f"Trend: {_trend_sentence(trend)}")
         if trend and len(briefs) == 1:
@@ -237,6 +238,21 @@ def _risk(advice: _Advice) -> Fact:
 
 def _interval(share: Estimate) -> str:
     return f"({percent(share.low or 0)} to {percent(share.high or 0)})"
+
+
+def _release_sentence(release: Comparison, advice: _Advice) -> str:
+    sentences, measure = [result_sentence(release)], release.measure
+    rates = [
+        f"{with_interval(rate, percent)} for {each.name}"
+        for each in SystemsReport(release.evidence, release).systems
+        if each.name in (release.baseline, release.candidate)
+        and (rate := each.figures[measure].corrected).value is not None
+    ]
+    if rates and measure is Measure.PASS_RATE:
+        sentences.append(f"People would pass {in_words(rates)}.")
+    if advice.choice and release.result is not Result.WORSE:
+        sentences.append(f"If {release.candidate} ships, watch the policy's audits on its outputs.")
+    return " ".join(sentences)
 
 
 def _trend_sentence(trend: Trend) -> str:

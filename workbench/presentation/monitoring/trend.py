@@ -97,8 +97,8 @@ def trend_table(trend: Trend) -> FigureTable:
     return tabulate(
         f"monitor-by-{trend.grain}",
         map(row, reversed(trend.periods)),
-        "Dates are in UTC, and cover this judge's earlier policies too. Brackets hold 95% "
-        "intervals, each for its own row: only the running test raises a breach.",
+        "Dates are in UTC, and cover this judge's earlier policies too. Each 95% interval is for "
+        "its own row: only the running test raises a breach.",
         "A pass rate comes from the labels on those very outputs, and needs ten in each zone. "
         "The cost leaves out verdicts that came with the outputs.",
     )

@@ -32,9 +32,10 @@ def verdict_on(watched: Watched) -> str:
         return " ".join(breach_sentence(policy, each) for each in watched.breached)
     audited = sum(each.error.n for each in watches)
     if policy.on_trial:
+        tried = sum(each.error.n for each in watches if not policy.side(each.zone).certified)
         return (
             f"The policy of {title(policy)} is on trial, so people review everything. "
-            f"They have labelled {counted(audited, 'output')} that it would have decided, which is "
+            f"They have labelled {counted(tried, 'output')} that it would have decided, which is "
             "not yet enough."
         )
     if not audited and any(each.held_up for each in watches):

@@ -93,7 +93,8 @@ def after_breach(analysis: Analysis, zone: Zone) -> str:
     if (threshold := promising(analysis, zone)) is None:
         return (
             f"No {zone} threshold does well enough on the audits since things went wrong, so a "
-            "trial is unlikely to prove one. Improve the judge, or mend what changed."
+            "trial is unlikely to prove one. Mend what changed, or add the reviewed outputs to the "
+            "study, on Monitor, and improve the judge on them."
         )
     at = curve.position(side.sign * threshold) or 0
     return (

@@ -86,6 +86,7 @@ def audit_row(audit: Audit, pooled: Watch) -> dict[str, object]:
         "Audited": audit.error.n,
         "Wrong": audit.errors,
     }
-    if pooled.error.n > audit.error.n:
-        row["In all its batches"] = Figure(pooled.error, percent, f" of {pooled.error.n:,}")
+    if pooled.error.n > audit.error.n or (pooled.restarts and pooled.error.n):
+        among = "Since its breach was answered" if pooled.restarts else "In all its batches"
+        row[among] = Figure(pooled.error, percent, f" of {pooled.error.n:,}")
     return row

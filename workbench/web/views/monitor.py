@@ -152,7 +152,10 @@ def _offer_ways_on(watched: Watched) -> None:
         navigation.link_to("triage", "Read the audits")
     with then:
         text.subheading("If the labels are right")
-        text.prose("See if a stricter threshold would do, or mend the cause and go on with these.")
+        text.prose(
+            "The unaudited decisions of those batches are as likely to be wrong. For new ones, see "
+            "if a stricter threshold would do, or mend the cause and go on with these."
+        )
         with st.container(horizontal=True, vertical_alignment="center"):
             navigation.link_to("thresholds", "See the audits at each threshold")
             confirm.button(

@@ -29,7 +29,12 @@ STORED_SHORTER = Reason(
     "the study holds each such item as an earlier release read it, which is what its labels answer",
     "To have them read anew, import the file into a new study.",
 )
-_NAME_THE_RELEASE = " If the file is from a new release, name that system (--set system=NAME)."
+# It quotes no id, so that a whole release is one problem.
+_NAME_THE_RELEASE = (
+    "The study already has an item with this id, and another output. If the file is from a new "
+    "release, name that system (--set system=NAME). If not, give this one a new id, or undo the "
+    "import that brought the other."
+)
 
 
 def lacks_output(part: Part) -> bool:
@@ -170,11 +175,11 @@ class _ItemTable:
             self._refuse(
                 row,
                 role,
-                f"The study already has an item {quote(item.id)}, with "
+                _NAME_THE_RELEASE
+                if role == "output" and item.system is None
+                else f"The study already has an item {quote(item.id)}, with "
                 f"{'no' if getattr(known, role) is None else 'another'} {role}. "
-                "Give this one a new id, or undo the import that brought the other."
-                + _NAME_THE_RELEASE
-                * (role == "output" and item.system is None),
+                "Give this one a new id, or undo the import that brought the other.",
             )
         self._counts["other metadata"] += matching.has_other_metadata(item, known)
         fields, metadata = matching.new_fields(item, known), matching.new_metadata(item, known)

@@ -14,6 +14,7 @@ from workbench.domain.judge import JudgeVersion
 from workbench.domain.pass_mark import as_given, given_under, restated
 from workbench.domain.verdict import Status, Verdict
 from workbench.formats.quoting import quote
+from workbench.formats.records.problems import Problems
 from workbench.formats.records.verdicts import RecordedVerdict
 from workbench.formats.roles import RowKind
 from workbench.store import exclusions, imports, items, verdicts
@@ -31,6 +32,8 @@ def stage_verdicts(
     for entry in given:
         by_judge[entry.judge, entry.judge_version].append(entry)
     failures, outcome = 0, staging.outcome
+    # Where the file's items clash with the study's, so do its verdicts, and that goes unsaid.
+    clashes = Problems() if staging.problems else staging.problems
     for (name, version), entries in by_judge.items():
         with staging.access.read() as (session, study, _):
             known = {(j.name, j.version): j for j in verdicts.all_judges(session, study.id)}
@@ -50,8 +53,7 @@ def stage_verdicts(
                 older[criterion_id] = given_under(earlier, keys.criteria[criterion_id])
             elif judge and (earlier or judge.definition is not None):
                 sharing = [system for system, ids in renamed.items() if verdict.item_id in ids]
-                refusal = _refusal(judge, bool(earlier), sharing)
-                staging.problems.add(file, entry.row, entry.column, refusal)
+                clashes.add(file, entry.row, entry.column, _refusal(judge, bool(earlier), sharing))
             else:
                 new.append((item_id, criterion_id, verdict))
                 failures += verdict.status is not Status.OK

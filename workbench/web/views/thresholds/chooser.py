@@ -126,9 +126,7 @@ def _show_summary(
 
 def _show_way_out(analysis: Analysis, zone: Zone, control: ThresholdControl) -> None:
     text.prose(after_breach(analysis, zone))
-    if (threshold := promising(analysis, zone)) is None:
-        navigation.link_to("improve", "Improve the judge")
-    elif threshold != control.value:
+    if (threshold := promising(analysis, zone)) is not None and threshold != control.value:
         control.offer(threshold)
 
 

@@ -58,7 +58,7 @@ def show_batch(batch: Batch, result: BatchResult) -> None:
         text.prose(saving_sentence(result.saving))
     for rate in result.pass_rates:
         text.prose(rate_sentence(rate))
-    may_measure = result.offers_sample and tally.is_queued
+    may_measure = result.offers_sample and not tally.is_to_send
     if may_measure and st.button("Measure the true pass rate", key=f"sample_{batch.id}"):
         batches.queue_sample(access, batch.id)
         visit.finish_with("The few outputs that it needs are now first in the queue.")

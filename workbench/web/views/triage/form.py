@@ -72,6 +72,8 @@ def _fields(judges: dict[str, JudgeVersion], key: str) -> None:
         100,
         round(100 * DEFAULT_AUDIT_SHARE),
         help="Drawn at random and mixed into the annotators' queue, to measure the real error.",
+        key="triage_audit_percent",
+        persist_state="session",
         width=280,
     )
     is_ready = recorded or not triager.recorded_elsewhere
