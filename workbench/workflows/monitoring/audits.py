@@ -56,6 +56,8 @@ class Audits:
 
     def refutations(self, policy: Policy) -> dict[Zone, Breach]:
         """The last breach of a certificate on each side, at any of this judge's thresholds."""
+        if not (self.uses or self._stored):
+            return {}
         about = self._about(policy)
         watches = [watch for used, watch in self._refuted if self._about(used) == about]
         # Its own may not be on record yet.
