@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import address_of, choose, go_to, press, settled
 from tests.support.importing import LABELS, rows_of
+from tests.support.processes import fork
 from tests.support.server import serving
 from tests.support.sessions import lead_session
 from tests.support.studies import make_study
@@ -116,5 +117,5 @@ def test_every_page_is_served_on_the_other_studies(demo_server, study):
 def demo_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     make_study(Caller.owner(folder / "demo.db"), rubric=(), name="empty")
-    with serving(folder / "demo.db", command=("demo", "--no-browser")) as server:
+    with serving(folder / "demo.db", command=("demo", "--no-browser"), launch=fork) as server:
         yield server

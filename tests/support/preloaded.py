@@ -20,6 +20,9 @@ for name in (
     "alembic.command",
     "scipy.stats",
     "httpx",
+    "openpyxl",
+    "pandas.io.formats.style",
+    "streamlit.emojis",
     "workbench.web.report_html",
 ):
     import_module(name)
