@@ -40,12 +40,15 @@ def click_on(page, drawn, x=0, y=0):
     drawn.scroll_into_view_if_needed()
     settled(page)
     box = drawn.bounding_box()
-    page.mouse.move(box["x"] + x + 2, box["y"] + y + 2)
+    page.mouse.move(box["x"] + x + 3, box["y"] + y + 3)
     if drawn.evaluate("element => Boolean(element.closest('.js-plotly-plot'))"):
         # A chart's click goes to whatever it has found under the pointer.
         expect(page.locator(".hovertext").first).to_be_visible()
     settled(page)
-    page.mouse.click(box["x"] + x + 3, box["y"] + y + 3, delay=50)
+    # Plotly handles a move late, and would forget the point if the button were down by then.
+    page.mouse.down()
+    page.wait_for_timeout(50)
+    page.mouse.up()
 
 
 def read_and_close(page, *texts):
