@@ -84,7 +84,8 @@ def owner_link(caller: Caller, base_url: str, *, revoke_earlier: bool = False) -
 
 def served_at(access: StudyAccess) -> str | None:
     """The address in the owner's latest link, where that is known."""
-    return address.last_address(access.caller.database)
+    with access.read():
+        return address.last_address(access.caller.database)
 
 
 def _invitable(name: str) -> str:
