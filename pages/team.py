@@ -12,6 +12,7 @@ team = visit.cached(load_team)
 status = visit.cached(study_status)
 labelling = status.labelling
 wanted, invited = team.annotators_per_item, len(team.annotators)
+at_work = sum(bool(member.labels) for member in team.members)
 
 text.headline(progress_sentence(labelling))
 is_alone = not invited and labelling.closed < labelling.begun
@@ -21,7 +22,7 @@ if is_alone and labelling.begun == labelling.sample:
     text.callout(
         "That is enough to measure a judge. More annotators would show how far people agree."
     )
-elif invited < wanted and labelling.closed < max(labelling.sample, 1):
+elif max(invited, at_work) < wanted and labelling.closed < max(labelling.sample, 1):
     text.callout(
         f"Each item goes to {counted(wanted, 'annotator')}, so invite {wanted - invited} more. "
         "Working alone? Label ten items yourself, and compare a judge with them at once."

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import go_to, press, settled
+from tests.support.browser import choose, go_to, press, settled
 from tests.support.calibrated import outputs
 from tests.support.monitoring import (
     breaching_batch,
@@ -25,10 +25,12 @@ def test_a_lead_tries_a_rule_puts_it_in_force_and_answers_a_breach(sqlite_owner,
     reviews = {
         "name": "r.csv",
         "mimeType": "text/csv",
-        "buffer": labels_file(queued_rows(study, batch)),
+        "buffer": labels_file(queued_rows(study, batch)).replace(b",yes", b",boa"),
     }
     upload = page.get_by_test_id("stFileUploader").filter(has_text="Labels for this batch")
     upload.locator("input").set_input_files(reviews)
+    press(page, "Import the labels")
+    choose(page, "“boa” means", "yes")
     press(page, "Import the labels")
     expect(headline).to_contain_text("People decided 58")
 

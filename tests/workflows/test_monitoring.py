@@ -193,6 +193,8 @@ def test_only_the_newest_batch_is_watched_for_drift(study):
     batch = triaged(study, outputs(100, 0, 0))
     assert latest_drift(study, policy).criterion == "grounded"
     assert latest_drift(study, replace(policy, version="2")) is None
+    review_elsewhere(study, batch, rows=queued_rows(study, batch)[1:])
+    assert batch_result(study, batch).tally.is_to_send
     review_elsewhere(study, batch)
     assert latest_drift(study, policy) is None
     assert not batch_result(study, batch).tally.is_to_send

@@ -3,6 +3,7 @@ from openpyxl import load_workbook
 
 from tests.support.importing import load, rows_of
 from tests.support.studies import GROUNDED, HELPFUL, add_labels, make_study, numbered_items
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
 from workbench.domain.sample import SampleDesign
@@ -14,6 +15,7 @@ from workbench.workflows.importing import Choices
 from workbench.workflows.importing.recalling import adds_only_labels, recall_mapping
 from workbench.workflows.labelling.sheets import sample_sheet
 from workbench.workflows.sampling import draw_sample
+from workbench.workflows.team import load_team
 
 
 def test_the_sample_s_sheet_asks_each_question_and_starts_with_unanswered_items(sqlite_owner):
@@ -22,7 +24,7 @@ def test_the_sample_s_sheet_asks_each_question_and_starts_with_unanswered_items(
     first, second, *rest = sample_sheet(study).head()
     assert (first["criterion_question"], first["allowed_answers"]) == (
         GROUNDED.question,
-        "yes: All of it is backed.\nno: Some of it is not.",
+        "yes: All of it is backed.\nno: Some of it is not.\ncan't tell",
     )
     assert (second["item_id"], second["criterion"]) == (first["item_id"], "helpful")
     ids = [row["item_id"] for row in (first, *rest[::2])]
@@ -50,6 +52,30 @@ def test_a_half_filled_sheet_brings_its_labels_and_nothing_else(sqlite_owner, cl
     [left_out] = (note for note in notes if note.startswith("Left out"))
     assert left_out.startswith("Left out: 5 rows")
     assert rows_of(study, RowKind.ITEMS) == before
+
+
+def test_a_name_typed_for_one_sheet_does_not_hide_the_next_one_s_names(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=numbered_items(1))
+    header = "item_id,annotator,label\n"
+    typed = Choices(columns={"annotator": ""}, constants={"annotator": "ana"})
+    load(study, RowKind.LABELS, f"{header}i0,,yes", typed)
+    tables = read_tables(f"{header}i0,bo,no".encode(), "next.csv")
+    assert not recall_mapping(study, tables, RowKind.LABELS, [GROUNDED]).choices.metadata
+
+
+def test_a_cell_may_say_that_one_cannot_tell(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=numbered_items(3))
+    text = "item_id,annotator,label\ni0,ana,Can\u2019t tell\ni1,ana,Não sei\ni2,ana,no sé"
+    load(study, RowKind.LABELS, text, Choices(read_as={"no sé": "no"}))
+    [ana] = load_team(study).members
+    assert (ana.skips, ana.labels) == (2, 1)
+
+
+def test_a_batch_s_sheet_is_sent_to_triage(sqlite_owner):
+    study = make_study(sqlite_owner, study_items=numbered_items(1))
+    text = "item_id,output,criterion,criterion_version,annotator,label\nx,Hi,grounded,1,ana,yes"
+    with pytest.raises(WorkbenchError, match="on the Triage page"):
+        load(study, RowKind.LABELS, text)
 
 
 def test_a_sheet_is_taken_for_labels_however_the_items_were_mapped(sqlite_owner, cli, tmp_path):

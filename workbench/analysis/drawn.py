@@ -17,9 +17,9 @@ class Drawn:
     origin: str | None
     """It holds for each version of its judge that has this origin. None if the judge is gone."""
     items: pd.DataFrame
-    """By `item_id`: `external_id`, `value`, `weight`, `winner` and `group`. `closed` waits for no
-    more responses. `wrong` is any that people have not found right, and `unsettled` is one of
-    those that a lead has yet to rule on."""
+    """By `item_id`: `external_id`, `value`, `weight`, `winner` and `group`. `begun` has a response,
+    and `closed` waits for no more. `wrong` is any that people have not found right, and
+    `unsettled` is one of those that a lead has yet to rule on."""
     seats: int
     """The responses that close an item."""
     is_outdated: bool
@@ -52,6 +52,7 @@ def gather_drawn(
     closed = ruled_on | (given >= seats)
     joined = items.assign(
         closed=closed,
+        begun=closed | (given > 0),
         wrong=~right,
         unsettled=closed & answer.isna() & ~ruled_on,
     )

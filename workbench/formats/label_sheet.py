@@ -17,7 +17,7 @@ def asking(criterion: Criterion) -> Record:
         "criterion": criterion.name,
         "criterion_version": criterion.version,
         "criterion_question": criterion.asked,
-        "allowed_answers": "\n".join(answers),
+        "allowed_answers": "\n".join([*answers, "can't tell"]),
     }
 
 

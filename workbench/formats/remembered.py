@@ -49,9 +49,13 @@ def to_remember(file: str, tables: Sequence[Table], layout: Layout, choices: Cho
     if not first.is_wide:
         essential = {r: first.columns[r] for r in ESSENCE[first.holds] if r in first.columns}
         columns = essential | columns
-    # What was left without its role stays so. Ids are too often left out only to be added later.
+    # What was left without its role stays so. But ids are often left out only to be added later,
+    # and a name that was typed for an empty column was for that file alone.
     recognised = map_columns(first.holds, first.table, Choices()).columns
-    declined = {c for r, c in recognised.items() if choices.columns.get(r) == "" and r not in _IDS}
+    passing = {*_IDS, *choices.constants}
+    declined = {
+        c for r, c in recognised.items() if choices.columns.get(r) == "" and r not in passing
+    }
     used = {path for part in layout.parts for path in part.paths}
     return Remembered(
         file=file,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from workbench.analysis.consensus import consensus
@@ -59,12 +60,14 @@ class Tally:
     for_people: int
     """The outputs to review, and those drawn for audit."""
     still_open: int
+    undecided: int
+    """Those of `for_people` that nobody has decided, whether or not they were sent."""
     hold: Hold | None = None
 
     @property
     def is_to_send(self) -> bool:
         """It is not in the queue, and has not all been reviewed elsewhere."""
-        return not self.is_queued and not (self.by_people and not self.still_open)
+        return not self.is_queued and bool(self.undecided or not self.by_people)
 
 
 def final_decisions(batch: BatchEvidence) -> dict[int, FinalDecision]:
@@ -91,16 +94,18 @@ def final_decisions(batch: BatchEvidence) -> dict[int, FinalDecision]:
 
 
 def tally(batch: BatchEvidence, final: Collection[FinalDecision]) -> Tally:
-    advised = batch.zones.values()
+    advised, is_for_people = batch.zones.values(), batch.decisions["queue_rank"].notna()
+    by_people = np.array([f.decided_by in (Decider.ANNOTATOR, Decider.LEAD) for f in final], bool)
     return Tally(
         advised=Counter(advised),
         final=Counter(each.action for each in final),
-        by_people=sum(each.decided_by in (Decider.ANNOTATOR, Decider.LEAD) for each in final),
+        by_people=int(by_people.sum()),
         overturned=sum(f.overturns(zone) for zone, f in zip(advised, final, strict=True)),
         high_stakes=batch.high_stakes,
         is_queued=batch.is_queued,
-        for_people=int(batch.decisions["queue_rank"].count()),
+        for_people=int(is_for_people.sum()),
         still_open=sum(each.is_waiting for each in final),
+        undecided=int((is_for_people & ~by_people).sum()),
         hold=batch.hold,
     )
 

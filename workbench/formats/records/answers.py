@@ -39,7 +39,7 @@ class Vocabulary:
             if written.startswith(prefix) and (label or not meant):
                 here[written.removeprefix(prefix).strip()] = label
             # An empty meaning never unsays a real label, which another criterion may share.
-            elif (label and word(meant) not in taken) or not (meant or self._knows(written)):
+            elif (label and word(meant) not in taken) or not (meant or self.knows(written)):
                 self._exact[written] = label
         self._exact |= here
 
@@ -65,7 +65,7 @@ class Vocabulary:
             return self.label(value)
         return None
 
-    def _knows(self, text: str) -> bool:
+    def knows(self, text: str) -> bool:
         return text.casefold() in self._exact or word(text) in self._words
 
 

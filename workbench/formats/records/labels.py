@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable
 
+from workbench.domain.errors import WorkbenchError
 from workbench.domain.label import Label
 from workbench.domain.left_out import Reason
+from workbench.formats.label_sheet import is_label_sheet
 from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
 from workbench.formats.records.problems import Problems
 from workbench.formats.records.rows import Cursor
 from workbench.formats.records.subjects import Known, Subject, Subjects
+from workbench.formats.roles import fold
 from workbench.formats.spreadsheet import cell_text
 
 _SKIPS = ("skip", "skipped")
+_UNSURE = {"canttell", "cannottell", "semcerteza", "naosei", "sincerteza", "nose", "nolose"}
+"""The card's own words for it, and the commonest others, folded."""
 UNFILLED = Reason("review_unfilled", "row", "the label is not filled in")
 REPEATED = Reason(
     "label_repeated", "label", "a person answered an item more than once, and the last one counts"
@@ -27,6 +32,7 @@ def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[
         subjects = Subjects(cursor, known)
         if not cursor.has_columns(*subjects.needs, ("label",), ("annotator", "final")):
             continue
+        _check_whose_sheet(part, known)
         for _ in cursor.rows():
             if part.is_wide and cells.is_blank(cursor.raw("label")):
                 continue
@@ -47,17 +53,31 @@ def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[
     return [label for _, label in newest.values()]
 
 
+def _check_whose_sheet(part: Part, known: Known) -> None:
+    if known.batch or not known.is_pair or not is_label_sheet(part.table):
+        return
+    ids = [cells.short_text(each) for each in part.table.values(part.columns["item_id"])]
+    if any(ids) and not any(map(known.may_have, ids)):
+        raise WorkbenchError(
+            "None of this sheet's items is in the study. If it holds the reviews of a batch, "
+            "import it on the Triage page (--batch NUMBER)."
+        )
+
+
 def _label(cursor: Cursor, subject: Subject) -> Label | None:
     final = bool(cursor.read("final", cells.flag))
     annotator = (cursor.read if final else cursor.require)("annotator", cells.name, "a person")
     written = cells.word(cursor.raw("label"))
     is_skip = written in _SKIPS and written not in map(cells.word, subject.criterion.labels)
+    typed = cells.short_text(cursor.raw("label"))
+    is_unsure = fold(typed) in _UNSURE and not subject.vocabulary.knows(typed)
     label = Label(
         item_id=subject.item_id,
         criterion=subject.criterion.name,
         annotator=annotator or "",
-        label=None if is_skip else cursor.read("label", subject.vocabulary.label),
-        note=cell_text(cursor.raw("note")),
+        label=None if is_skip or is_unsure else cursor.read("label", subject.vocabulary.label),
+        # Without a note, it would count as no answer at all.
+        note=cell_text(cursor.raw("note")) or typed * is_unsure,
         final=final,
         blind=cursor.read("blind", cells.flag),
         criterion_version=subject.criterion.version,

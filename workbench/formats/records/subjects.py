@@ -41,6 +41,9 @@ class Known:
     def lookalikes(self) -> dict[str, str]:
         return {_mangled(item_id): item_id for item_id in self.is_pair or ()}
 
+    def may_have(self, item_id: str) -> bool:
+        return item_id in self.study_ids or _mangled(item_id) in self.lookalikes
+
     def item_id(self, value: Any, system: str = "") -> str:
         item_id = cells.identifier(value)
         item_id = self.release_ids.get(system, self.study_ids).get(item_id, item_id)

@@ -56,7 +56,7 @@ def worded(remedy: Remedy, found: Remedies) -> WordedRemedy:
                 "Use the fitted judge" if is_made else "Combine the judges",
                 (f"With {names}, " if is_made else f"With {names} fitted together, ")
                 + (
-                    f"{remedy.labels:,} more labels have {odds}." + _ROUGH * (not is_made)
+                    f"{remedy.labels:,} more labelled {unit}s have {odds}." + _ROUGH * (not is_made)
                     if remedy.labels
                     else f"today's labels are enough to {zone} {share}."
                 ),
@@ -69,7 +69,7 @@ def worded(remedy: Remedy, found: Remedies) -> WordedRemedy:
                 + run * bool(remedy.verdicts),
             )
         case Way.MORE_LABELS:
-            more = f"{about(remedy.labels):,} more labels"
+            more = f"{about(remedy.labels):,} more labelled {unit}s"
             need = (
                 f"About {more} have {odds}." if remedy.share else f"It takes {more} at the least."
             )

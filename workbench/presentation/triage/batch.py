@@ -44,8 +44,10 @@ def queue_sentence(tally: Tally) -> str:
     if not tally.is_to_send:
         done = tally.for_people - tally.still_open
         return f"People have labelled {done:,} of the {tally.for_people:,} to check{mixed_in}."
-    unsent = f"Not yet sent to the annotators: {counted(tally.for_people, 'output')}{mixed_in}."
-    return unsent + " Those that were reviewed elsewhere will not be asked." * bool(tally.by_people)
+    unsent = f"Not yet sent to the annotators: {counted(tally.undecided, 'output')}"
+    if elsewhere := tally.for_people - tally.undecided:
+        return f"{unsent}. The other {elsewhere:,} were reviewed elsewhere."
+    return f"{unsent}{mixed_in}."
 
 
 def rate_sentence(rate: PassRate) -> str:

@@ -1,5 +1,6 @@
 """Sheets for people who label outside the app. Once filled in, they import as labels."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from workbench.domain.errors import WorkbenchError
@@ -9,7 +10,7 @@ from workbench.formats import label_sheet
 from workbench.formats.exports import items_table
 from workbench.formats.tables.table import NumberedRecord, Record, Table
 from workbench.judges.case import criteria_for
-from workbench.store import criteria, items, samples
+from workbench.store import criteria, items, labels
 from workbench.store.bulk import batches
 from workbench.workflows.access import StudyAccess
 
@@ -17,14 +18,15 @@ _ITEMS_A_READ = 500
 
 
 def sample_sheet(access: StudyAccess) -> Table:
-    """Items that nobody has answered come first. Shuffled, so that its top rows are a sample."""
+    """Items with the fewest labels come first. Shuffled, so that its top rows are a sample."""
     with access.read() as (session, study, _):
         shuffled = items.item_frame(session, study.id).sort_values("shuffle_key").index.tolist()
-        has_criteria = bool(criteria.current_criteria(session, study.id))
-        answered = set(samples.labelled_items(session, study.id))
-    if not has_criteria:
+        rubric, given = criteria.current_criteria(session, study.id), Counter[int]()
+        for key in rubric:
+            given.update(labels.label_frame(session, key)["item_id"].tolist())
+    if not rubric:
         raise WorkbenchError("The study has no criteria to label by. Write one first.")
-    return sheet_of(access, sorted(shuffled, key=answered.__contains__))
+    return sheet_of(access, sorted(shuffled, key=given.__getitem__))
 
 
 def sheet_of(access: StudyAccess, item_ids: Sequence[int], criterion: str | None = None) -> Table:

@@ -1,5 +1,6 @@
 """Reviews that are made outside the app: the sheet to send out, and the labels that come back."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -32,10 +33,17 @@ def review_sheet(access: StudyAccess, triage_id: int) -> Table:
 
 
 def import_reviews(
-    access: StudyAccess, triage_id: int, content: Path | bytes, name: str, annotator: str = ""
+    access: StudyAccess,
+    triage_id: int,
+    content: Path | bytes,
+    name: str,
+    annotator: str = "",
+    read_as: Mapping[str, str] | None = None,
 ) -> Imported:
     """`annotator` is whose they all are, for a file that does not say."""
-    choices = Choices(constants={"annotator": annotator} if annotator else {})
+    choices = Choices(
+        constants={"annotator": annotator} if annotator else {}, read_as=read_as or {}
+    )
     file = read_incoming(access, RowKind.LABELS, content, name, choices)
     # The sheet's texts are the batch's own, and no items to import.
     reading = how_it_was_read(replace(file.layout, others=[]))

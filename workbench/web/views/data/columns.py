@@ -74,7 +74,7 @@ def confirm_columns(
         part = map_columns(part.holds, part.table, Choices())
     roles = ("item_id",) if part.is_wide else ROLES[part.holds]
     hinted = part if guess.source or recalled else _with_hints(guess, part, roles, criteria)
-    columns = _pick_roles(hinted, roles, key)
+    columns = _pick_roles(hinted if guess.source else _unless_unsigned(hinted), roles, key)
     if columns.get("id") == "":
         text.aside(_NO_ID)
     if guess.source:
@@ -85,7 +85,8 @@ def confirm_columns(
         [part] = beside
         roles = tuple(role for role in ROLES[part.holds] if role not in ("item_id", "system"))
         text.prose(f"Each row also holds a {part.holds[:-1]}.")
-        columns |= _pick_roles(_with_hints(guess, part, roles, criteria), roles, key)
+        hinted = _unless_unsigned(_with_hints(guess, part, roles, criteria))
+        columns |= _pick_roles(hinted, roles, key)
     constants = _constants(guess, part, columns, criteria, key) | _system(guess, columns, key)
     answers: dict[str, str] = {}
     metadata: set[str] = set()
@@ -151,8 +152,12 @@ def _with_hints(
         likely = named or [c for c in free if holds_labels(part.table, c, criteria)]
         if len(likely) == 1:
             hints["label"] = likely[0]
-    columns = {**part.columns, **hints}
-    # Our own sheet comes back with this column empty, and the form must then ask for a name.
+    return replace(part, columns={**part.columns, **hints})
+
+
+def _unless_unsigned(part: Part) -> Part:
+    """Our own sheet may come back with no annotator, and the form must then ask for a name."""
+    columns = dict(part.columns)
     if (who := columns.get("annotator")) and all(map(is_blank, part.table.values(who))):
         del columns["annotator"]
     return replace(part, columns=columns)

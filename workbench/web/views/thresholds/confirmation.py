@@ -14,6 +14,7 @@ from workbench.analysis.thresholds.confirmation import (
 from workbench.analysis.thresholds.confirmation_plan import NoPlan
 from workbench.analysis.thresholds.risk import usual_size
 from workbench.domain.confirmation import MAX_SIZE, ConfirmationPlan
+from workbench.domain.hashing import shuffle_key
 from workbench.domain.job import JobKind
 from workbench.domain.policy import Zone
 from workbench.presentation.thresholds import confirmation as words
@@ -123,7 +124,10 @@ def _show_progress(attempt: Attempt) -> None:
     plan = attempt.plan
     with st.container(border=True):
         text.subheading(f"Confirmation draw {attempt.number}, on the {plan.zone} side")
-        st.progress(attempt.labelled / plan.size, f"{attempt.labelled:,} of {plan.size:,} labelled")
+        said = f"{attempt.labelled:,} of {plan.size:,} labelled"
+        if begun := int(attempt.drawn.items["begun"].sum()) - attempt.labelled:
+            said += f", and {begun:,} waiting for another person's label"
+        st.progress(attempt.labelled / plan.size, said)
         text.aside(words.WHILE_WAITING)
         offer_simulated_labels(attempt.number)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -140,7 +144,7 @@ def _show_progress(attempt: Attempt) -> None:
 
 def _offer_sheet(attempt: Attempt) -> None:
     items = attempt.drawn.items
-    ids = sorted(items.index[~items["closed"]].tolist())
+    ids = items.loc[~items["closed"], "external_id"].map(shuffle_key).sort_values().index.tolist()
     sheet = partial(sheet_of, visit.access(), ids, attempt.plan.criterion)
     downloads.sheet_button(f"draw-{attempt.number}", sheet)
 
