@@ -52,12 +52,16 @@ def test_a_lead_judges_the_pool_draws_and_saves_the_confirmed_rule(
         page.get_by_role("link", name="Sheet to fill in").click()
     sheet = pd.read_excel(download.value.path())
     sheet["label"] = (sheet["item_id"] % 20 > 9).map({True: "Sim", False: "Não"})
-    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    sheet[:40].to_csv(tmp_path / "sheet.csv", index=False)
+    sheet[40:].assign(annotator=["ana", *[None] * 34]).to_csv(tmp_path / "rest.csv", index=False)
     go_to(page, "Data")
     pick_file(page, tmp_path / "sheet.csv")
     expect(page.get_by_role("button", name="Import ")).to_be_disabled()
     fill(page, "Name of the annotator", "ana")
-    assert confirm_import(page) == "Imported 75 labels."
+    assert confirm_import(page) == "Imported 40 labels."
+    pick_file(page, tmp_path / "rest.csv")
+    fill(page, "Who gave the labels that name nobody", "ana")
+    assert confirm_import(page) == "Imported 35 labels."
     stricter = choose(load_analysis(access, None, "overlap", Limits(0.01)), None, None)
     assert "cannot prove a stricter one" in choice_warnings(stricter)[-1]
 

@@ -18,7 +18,7 @@ def test_it_shows_nearly_all_that_each_limit_certifies_and_never_more(n, per_pro
     shown = widest_at_each_limit(certificate_of(values, errors, groups=groups))
     for limit, at in zip(LIMITS, shown, strict=True):
         own = certificate_of(values, errors, limit, groups=groups)
-        assert at is None or own.holds[at]
+        assert own.holds[at] if at is not None else not own.holds.any()
         shares = own.curve.share[own.holds]
         lost.append(shares.max(initial=0) - (0 if at is None else own.curve.share[at]))
     assert any(at is not None for at in shown)

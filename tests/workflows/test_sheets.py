@@ -1,8 +1,10 @@
 import pytest
 from openpyxl import load_workbook
 
+from tests.support.calibrated import calibrated_study, outputs
 from tests.support.importing import load, rows_of
 from tests.support.studies import GROUNDED, HELPFUL, add_labels, make_study, numbered_items
+from tests.support.triage import triaged
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.item import Item
 from workbench.domain.label import Label
@@ -10,12 +12,15 @@ from workbench.domain.sample import SampleDesign
 from workbench.formats.guessing import first_guess
 from workbench.formats.roles import RowKind
 from workbench.formats.tables import read_tables
+from workbench.store.triages import numbered_triage
 from workbench.workflows.evidence import load_evidence
 from workbench.workflows.importing import Choices
 from workbench.workflows.importing.recalling import adds_only_labels, recall_mapping
 from workbench.workflows.labelling.sheets import sample_sheet
 from workbench.workflows.sampling import draw_sample
 from workbench.workflows.team import load_team
+from workbench.workflows.triage.elsewhere import import_reviews
+from workbench.workflows.triage.evidence import read_batch
 
 
 def test_the_sample_s_sheet_asks_each_question_and_starts_with_unanswered_items(sqlite_owner):
@@ -64,11 +69,21 @@ def test_a_name_typed_for_one_sheet_does_not_hide_the_next_one_s_names(sqlite_ow
 
 
 def test_a_cell_may_say_that_one_cannot_tell(sqlite_owner):
-    study = make_study(sqlite_owner, study_items=numbered_items(3))
-    text = "item_id,annotator,label\ni0,ana,Can\u2019t tell\ni1,ana,Não sei\ni2,ana,no sé"
-    load(study, RowKind.LABELS, text, Choices(read_as={"no sé": "no"}))
+    study = make_study(sqlite_owner, study_items=numbered_items(4))
+    text = "item_id,annotator,label\ni0,ana,Can\u2019t tell\ni1,ana,Não sei\ni2,ana,no sé\ni3,ana,?"
+    load(study, RowKind.LABELS, text, Choices(read_as={"no sé": "no", "grounded:?": "can't tell"}))
     [ana] = load_team(study).members
-    assert (ana.skips, ana.labels) == (2, 1)
+    assert (ana.skips, ana.labels) == (3, 1)
+
+
+def test_a_name_beside_a_batch_s_sheet_is_for_its_unsigned_rows_and_a_note_is_kept(sqlite_owner):
+    study, _ = calibrated_study(sqlite_owner)
+    batch = triaged(study, outputs(0, 3, 0))
+    text = "item_id,annotator,label,note\ni0,ana,yes,\ni1,,no,\ni2,,,Unclear"
+    import_reviews(study, batch, text.encode(), "reviews.csv", "bo")
+    with study.read() as (session, own, _):
+        given = read_batch(session, numbered_triage(session, own.id, batch)).labels
+    assert given["annotator"].tolist() == ["ana", "bo", "bo"]
 
 
 def test_a_batch_s_sheet_is_sent_to_triage(sqlite_owner):

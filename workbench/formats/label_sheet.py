@@ -8,6 +8,7 @@ GUIDE = ("criterion_question", "allowed_answers")
 """For whoever fills it in. No import reads them."""
 COLUMNS = ("criterion", "criterion_version", "annotator", "label", "note", *GUIDE)
 """Those that follow the item's own."""
+CANNOT_TELL = "can't tell"
 _TELLING = set(map(fold, ("item_id", "criterion", "criterion_version", "label")))
 
 
@@ -17,7 +18,7 @@ def asking(criterion: Criterion) -> Record:
         "criterion": criterion.name,
         "criterion_version": criterion.version,
         "criterion_question": criterion.asked,
-        "allowed_answers": "\n".join([*answers, "can't tell"]),
+        "allowed_answers": "\n".join([*answers, CANNOT_TELL]),
     }
 
 

@@ -43,7 +43,7 @@ class Vocabulary:
                 self._exact[written] = label
         self._exact |= here
 
-    def label(self, value: Any) -> str | None:
+    def label(self, value: Any, *also_offered: str) -> str | None:
         """None where the user has said that the word means no answer."""
         text = short_text(value)
         if text.casefold() in self._exact:
@@ -56,7 +56,7 @@ class Vocabulary:
             f"{quote(text)} is not a label of {quote(name)}. "
             f"Write one of {', '.join(labels)}, or say which it means "
             "(--read-as CRITERION:WORD=LABEL).",
-            Unknown(text, labels, name),
+            Unknown(text, (*labels, *also_offered), name),
         )
 
     def find(self, value: Any) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.label import Label
 from workbench.domain.left_out import Reason
-from workbench.formats.label_sheet import is_label_sheet
+from workbench.formats.label_sheet import CANNOT_TELL, is_label_sheet
 from workbench.formats.quoting import quote
 from workbench.formats.records import cells
 from workbench.formats.records.mapping import Part
@@ -37,7 +37,7 @@ def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[
             if part.is_wide and cells.is_blank(cursor.raw("label")):
                 continue
             # A sheet may come back with its later rows not yet filled in.
-            to_fill = ("label",) if known.batch else ("label", "annotator", "note", "final")
+            to_fill = ("label", "note") if known.batch else ("label", "annotator", "note", "final")
             if all(cells.is_blank(cursor.raw(role)) for role in to_fill):
                 cursor.leave_out(UNFILLED)
                 continue
@@ -70,12 +70,16 @@ def _label(cursor: Cursor, subject: Subject) -> Label | None:
     written = cells.word(cursor.raw("label"))
     is_skip = written in _SKIPS and written not in map(cells.word, subject.criterion.labels)
     typed = cells.short_text(cursor.raw("label"))
-    is_unsure = fold(typed) in _UNSURE and not subject.vocabulary.knows(typed)
+    read_as = cursor.part.read_as
+    meant = read_as.get(f"{subject.criterion.name}:{typed}", read_as.get(typed, typed))
+    is_unsure = fold(meant) in _UNSURE and not subject.vocabulary.knows(typed)
     label = Label(
         item_id=subject.item_id,
         criterion=subject.criterion.name,
         annotator=annotator or "",
-        label=None if is_skip or is_unsure else cursor.read("label", subject.vocabulary.label),
+        label=None
+        if is_skip or is_unsure
+        else cursor.read("label", subject.vocabulary.label, CANNOT_TELL),
         # Without a note, it would count as no answer at all.
         note=cell_text(cursor.raw("note")) or typed * is_unsure,
         final=final,

@@ -111,6 +111,8 @@ def map_columns(
         elif found:
             ambiguous[role] = found
     unplayed = set(roles) - {*columns, *constants, *ambiguous}
+    # A sheet may be signed on some rows only.
+    unplayed |= {"annotator"} & columns.keys() - constants.keys()
     constants |= {role: value for role, value in choices.defaults.items() if role in unplayed}
     if "model" in columns and "judge" not in {*columns, *constants, *ambiguous, *chosen}:
         columns["judge"] = columns["model"]

@@ -28,8 +28,11 @@ class Cursor:
         self.is_sound = True
         """No problem has been found in this row."""
         self._problems = problems
-        self.getters = {role: _always(value) for role, value in part.constants.items()}
-        self.getters |= {role: part.table.getter(path) for role, path in part.columns.items()}
+        self.getters = {role: part.table.getter(path) for role, path in part.columns.items()}
+        self.getters |= {
+            role: _or_else(self.getters[role], value) if role in self.getters else _always(value)
+            for role, value in part.constants.items()
+        }
         self._decimal_mark = cache(self._find_decimal_mark)
         self._day_first = cache(self._find_day_first)
 
@@ -136,6 +139,11 @@ class Cursor:
     def _column(self, role: str) -> Iterator[Any]:
         path = self.part.columns.get(role)
         return self.part.table.values(path) if path else iter([self.raw(role)])
+
+
+def _or_else(get: Getter, value: str) -> Getter:
+    """Where a role has a column too, the value is for its empty cells."""
+    return lambda record: value if cells.is_blank(own := get(record)) else own
 
 
 def _always(value: str) -> Getter:

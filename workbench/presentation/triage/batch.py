@@ -46,7 +46,7 @@ def queue_sentence(tally: Tally) -> str:
         return f"People have labelled {done:,} of the {tally.for_people:,} to check{mixed_in}."
     unsent = f"Not yet sent to the annotators: {counted(tally.undecided, 'output')}"
     if elsewhere := tally.for_people - tally.undecided:
-        return f"{unsent}. The other {elsewhere:,} were reviewed elsewhere."
+        return f"{unsent}. The other {elsewhere:,} are reviewed already."
     return f"{unsent}{mixed_in}."
 
 

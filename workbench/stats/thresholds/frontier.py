@@ -31,6 +31,9 @@ def widest_at_each_limit(certificate: Certificate) -> list[int | None]:
         least = p_values[tested > sure].min(initial=1)
         if least <= risk and least <= _guess(sizes, risk):
             best = int(tested[p_values <= _safe_level(sizes, limit, risk)].max(initial=sure))
+        # The strictest limit is quoted as the best on offer, so it is not left to the guess.
+        if best < 0 and least <= risk and _is_safe(sizes, limit, float(least), risk):
+            best = int(tested[p_values <= least].max())
         widest.append(int(candidates[best]) if best >= 0 else None)
     return widest
 
@@ -43,7 +46,11 @@ def _guess(sizes: tuple[int, ...], risk: float) -> float:
 @lru_cache(maxsize=4096)
 def _safe_level(sizes: tuple[int, ...], limit: float, risk: float) -> float:
     level = _guess(sizes, risk)
-    # The margin covers the tolerance of the search that `certify` makes.
-    while chance_any_passes(np.array(sizes), limit, 1.001 * level) > risk:
+    while not _is_safe(sizes, limit, level, risk):
         level *= _STEP_DOWN
     return level
+
+
+def _is_safe(sizes: tuple[int, ...], limit: float, level: float, risk: float) -> bool:
+    # The margin covers the tolerance of the search that `certify` makes.
+    return chance_any_passes(np.array(sizes), limit, 1.001 * level) <= risk

@@ -40,10 +40,8 @@ def import_reviews(
     annotator: str = "",
     read_as: Mapping[str, str] | None = None,
 ) -> Imported:
-    """`annotator` is whose they all are, for a file that does not say."""
-    choices = Choices(
-        constants={"annotator": annotator} if annotator else {}, read_as=read_as or {}
-    )
+    """`annotator` gave those labels that name nobody."""
+    choices = Choices(defaults={"annotator": annotator} if annotator else {}, read_as=read_as or {})
     file = read_incoming(access, RowKind.LABELS, content, name, choices)
     # The sheet's texts are the batch's own, and no items to import.
     reading = how_it_was_read(replace(file.layout, others=[]))

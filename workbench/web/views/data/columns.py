@@ -237,6 +237,15 @@ def _guessed_key(part: Part, role: str) -> list[str]:
     return table.key_columns(path) or [path]
 
 
+def _is_partly_signed(part: Part, columns: dict[str, str]) -> bool:
+    if not (columns.get("annotator") and columns.get("label")) or columns.get("final"):
+        return False
+    who, label = (part.table.getter(columns[role]) for role in ("annotator", "label"))
+    return any(
+        is_blank(who(row)) and not is_blank(label(row)) for row in part.table.head(_ROWS_KEYED)
+    )
+
+
 def _constants(
     guess: Layout, part: Part, columns: dict[str, str], criteria: Sequence[Criterion], key: str
 ) -> dict[str, str]:
@@ -249,6 +258,9 @@ def _constants(
             constants["criterion"] = st.selectbox(
                 "Every row answers", names, index=None, key=f"{key}_asked", width=240
             )
+        if not part.is_wide and _is_partly_signed(part, columns):
+            label = "Who gave the labels that name nobody"
+            constants["annotator"] = st.text_input(label, key=f"{key}_unsigned", width=300)
         for role in lacks & {"annotator", "judge"} if not part.is_wide else ():
             constants[role] = st.text_input(f"Name of the {role}", key=f"{key}_who", width=240)
         unversioned = (

@@ -39,7 +39,10 @@ def _edit_examples(key: str, examples: list[Example]) -> list[Example]:
     # By their texts, since a new pick may take another's place in the list.
     keyed = {fingerprint(each.model_dump(exclude={"label", "reason"})): each for each in examples}
     with st.expander(f"Examples: {len(keyed)}"):
-        text.aside("The judge is shown these with their labels, so its figures leave them out.")
+        text.aside(
+            "Untick any whose label is wrong. The judge is shown these with their labels, so its "
+            "figures leave them out."
+        )
         return [
             each
             for place, (own, each) in enumerate(keyed.items(), 1)

@@ -73,7 +73,8 @@ def show_draft(draft: Draft, judged: Judged) -> None:
         text.prose("Edit or untick anything below, and then run it.")
         failed = [t for part in draft.criteria for t in part.trials if t.fate is Fate.NO_HELP]
         if failed:
-            with st.expander(f"Guidelines that did not help: {len(failed)}"):
+            with st.expander(f"Guidelines that did not clearly help: {len(failed)}"):
+                text.aside("One is kept only if it fixes more than it breaks, by more than luck.")
                 for trial in failed:
                     text.prose(trial.rule)
                     text.aside(words.evidence_for(trial))
