@@ -89,10 +89,15 @@ def test_answers_may_name_their_system_in_a_column(sqlite_owner, cli, tmp_path):
     for system in ("v1", "v2"):
         outputs = release(tmp_path / "outputs.csv", lambda _, new=system: new == "v2")
         cli("import", "items", "study", outputs, "--set", f"system={system}")
-    rows = [("id", "System", "annotator", "label"), (0, "v1", "ana", "no"), (0, "v2", "ana", "yes")]
+    rows = [("id", "System", "annotator", "label"), (0, "v1", "ana", "no"), (0, "V2", "ana", "yes")]
+    for slip, cause in (("v3", "has no output"), ("", "Say which")):
+        file = write(tmp_path / "labels.csv", [*rows, (1, slip, "ana", "yes")])
+        assert cause in cli("import", "labels", "study", file, expect=2).stderr
     cli("import", "labels", "study", write(tmp_path / "labels.csv", rows))
+    wide = [("item_id", "system", "rater_bo"), (1, "v2", "yes")]
+    cli("import", "labels", "study", write(tmp_path / "wide.csv", wide))
     items = load_evidence(access, None).items.set_index("external_id")
-    assert items["human_label"].dropna().to_dict() == {"0": "no", "0@v2": "yes"}
+    assert items["human_label"].dropna().to_dict() == {"0": "no", "0@v2": "yes", "1@v2": "yes"}
 
 
 def test_a_release_without_ids_does_not_take_the_outputs_that_it_repeats(

@@ -141,6 +141,13 @@ def test_a_nudged_threshold_inherits_the_breach_until_its_own_audits_confirm_it(
     assert save_thresholds(study, accept=0.92).certified
 
 
+def test_audits_that_are_labelled_after_a_nudge_still_tell_against_it(study):
+    batch = triaged(study, outputs(12, 0, 0), audit_share=1)
+    assert save_thresholds(study, accept=0.91).certified
+    review_elsewhere(study, batch, lambda _: "no")
+    assert watched(study).policy.refuted_zones == ["accept"]
+
+
 def test_after_a_breach_labels_recommend_nothing_on_that_side(study):
     breaching_batch(study)
     analysis = load_analysis(study, "grounded", "jev", Limits())

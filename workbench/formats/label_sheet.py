@@ -25,4 +25,5 @@ def asking(criterion: Criterion) -> Record:
 def is_label_sheet(table: Table) -> bool:
     """Its outputs are only there to be read. An export of labels has none."""
     headers = set(map(fold, table.columns))
-    return headers >= _TELLING and not headers.isdisjoint(map(fold, ESSENCE[RowKind.ITEMS]))
+    is_own = headers >= _TELLING and "judge" not in headers
+    return is_own and not headers.isdisjoint(map(fold, ESSENCE[RowKind.ITEMS]))

@@ -203,7 +203,10 @@ def _of_one_table(
     free = [c for c in table.columns if not (long or c in taken or c.startswith("metadata."))]
     answers = wide.answer_columns(table, free, criteria, choices)
     asked = map_columns(RowKind.LABELS, table, choices).columns
-    about = {role: asked[role] for role in ABOUT[1:] if role in asked and answers}
+    # Items that are imported with their answers say for themselves whose they are.
+    brings_items = has_items and holds in (None, RowKind.ITEMS)
+    roles = ABOUT[1:] if brings_items else (*ABOUT[1:], "system")
+    about = {role: asked[role] for role in roles if role in asked and answers}
     used = {*typed, *answers, *about.values(), *(c for part in long for c in part.columns.values())}
     used |= {*label_sheet.GUIDE} & {*table.columns} if long else set()
     if has_items and used:
@@ -212,6 +215,7 @@ def _of_one_table(
         if holds is not RowKind.ITEMS or (long and repeats(beside, ["id"])):
             items = beside
     about |= {"item_id": items.columns["id"]} if "id" in items.columns else {}
+    long = [part.without("system") for part in long] if brings_items else long
     parts = [_beside(items, part) if has_items else part for part in long]
     parts += wide.wide_parts(items.table, about, answers, choices)
     if typed:

@@ -20,6 +20,11 @@ def release_ids(session: Session, study_id: int) -> dict[str, dict[str, str]]:
     return found
 
 
+def systems_by_id(session: Session, study_id: int) -> list[tuple[str, str | None]]:
+    query = select(ITEM.c.external_id, ITEM.c.system).where(*in_study(study_id))
+    return [(item_id, system) for item_id, system in stream(session, query)]
+
+
 def system_names(session: Session, study_id: int) -> set[str]:
     query = select(*ITEM.c["system", "system_a", "system_b"]).where(*in_study(study_id))
     return {name for names in stream(session, query.distinct()) for name in names if name}

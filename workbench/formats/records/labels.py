@@ -37,8 +37,7 @@ def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[
             if part.is_wide and cells.is_blank(cursor.raw("label")):
                 continue
             # A sheet may come back with its later rows not yet filled in.
-            to_fill = ("label", "note") if known.batch else ("label", "annotator", "note", "final")
-            if all(cells.is_blank(cursor.raw(role)) for role in to_fill):
+            if _is_unfilled(cursor, known):
                 cursor.leave_out(UNFILLED)
                 continue
             subject = subjects.read()
@@ -51,6 +50,14 @@ def label_rows(parts: Iterable[Part], known: Known, problems: Problems) -> list[
             if key not in newest or _replaces(cursor, label, *newest[key]):
                 newest[key] = cursor.number, label
     return [label for _, label in newest.values()]
+
+
+def _is_unfilled(cursor: Cursor, known: Known) -> bool:
+    filled = {
+        r for r in ("label", "annotator", "note", "final") if not cells.is_blank(cursor.raw(r))
+    }
+    # Without a label, a review is only someone's note on why they could not tell.
+    return not ("label" in filled or filled >= {"annotator", "note"}) if known.batch else not filled
 
 
 def _check_whose_sheet(part: Part, known: Known) -> None:
@@ -70,8 +77,9 @@ def _label(cursor: Cursor, subject: Subject) -> Label | None:
     written = cells.word(cursor.raw("label"))
     is_skip = written in _SKIPS and written not in map(cells.word, subject.criterion.labels)
     typed = cells.short_text(cursor.raw("label"))
-    read_as = cursor.part.read_as
-    meant = read_as.get(f"{subject.criterion.name}:{typed}", read_as.get(typed, typed))
+    read_as = {key.casefold(): meant for key, meant in cursor.part.read_as.items()}
+    keys = (f"{subject.criterion.name}:{typed}".casefold(), typed.casefold())
+    meant = next((read_as[key] for key in keys if key in read_as), typed)
     is_unsure = fold(meant) in _UNSURE and not subject.vocabulary.knows(typed)
     label = Label(
         item_id=subject.item_id,

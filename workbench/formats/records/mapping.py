@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.domain.errors import WorkbenchError
 from workbench.domain.left_out import Omission
@@ -68,6 +68,9 @@ class Part:
     def has(self, role: str) -> bool:
         return role in self.columns or role in self.constants
 
+    def without(self, role: str) -> "Part":
+        return replace(self, columns={r: c for r, c in self.columns.items() if r != role})
+
     @property
     def has_essence(self) -> bool:
         return any(self.has(role) or role in self.ambiguous for role in ESSENCE[self.holds])
@@ -96,6 +99,9 @@ def map_columns(
     """Take the user's choices, and recognise the other roles among the headers not `reserved`."""
     roles = ROLES[holds]
     chosen = {role: path for role, path in choices.columns.items() if role in roles}
+    # The choice may be meant for the items that come in the same file.
+    is_beside = holds is not RowKind.ITEMS and chosen.get("system")
+    system = chosen.pop("system") if is_beside else None
     constants = choices.constants_of(holds)
     columns = {role: find_column(table, path) for role, path in chosen.items() if path}
     ambiguous = {}
@@ -110,6 +116,8 @@ def map_columns(
             columns[role] = found[0]
         elif found:
             ambiguous[role] = found
+    if system in table.columns:
+        columns["system"] = str(system)
     unplayed = set(roles) - {*columns, *constants, *ambiguous}
     # A sheet may be signed on some rows only.
     unplayed |= {"annotator"} & columns.keys() - constants.keys()

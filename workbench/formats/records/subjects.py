@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from workbench.domain.errors import WorkbenchError
@@ -35,7 +35,9 @@ class Known:
     study_ids: Mapping[str, str] = field(default_factory=dict)
     """The file's ids that stand for others."""
     release_ids: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """The same for each system, for the rows that name theirs."""
+    """The same for each system, by its name without case, for the rows that name theirs."""
+    systems: Mapping[str, str] = field(default_factory=dict)
+    """That name for each item, or an empty one. It is known only where releases share ids."""
 
     @cached_property
     def lookalikes(self) -> dict[str, str]:
@@ -44,9 +46,25 @@ class Known:
     def may_have(self, item_id: str) -> bool:
         return item_id in self.study_ids or _mangled(item_id) in self.lookalikes
 
-    def item_id(self, value: Any, system: str = "") -> str:
+    def item_id(self, value: Any) -> str:
         item_id = cells.identifier(value)
-        item_id = self.release_ids.get(system, self.study_ids).get(item_id, item_id)
+        return self._stored(self.study_ids.get(item_id, item_id))
+
+    def item_of(self, value: Any, system: str) -> str:
+        """An answer about one release must not land on another's output."""
+        given, name = cells.identifier(value), system.casefold()
+        item_id = self._stored(self.release_ids.get(name, {}).get(given, given))
+        stored = self.systems.get(item_id, name)
+        is_shared = any(given in ids for ids in self.release_ids.values())
+        if stored != name and (is_shared or (name and stored)):
+            raise CellError(
+                f"The system {quote(system)} has no output with this id. Correct one of the two."
+                if system
+                else "Several systems have an output with this id. Say which it is about."
+            )
+        return item_id
+
+    def _stored(self, item_id: str) -> str:
         if self.is_pair is None or item_id in self.is_pair:
             return item_id
         if not self.is_pair:
@@ -79,6 +97,7 @@ class Subjects:
         self._current = {criterion.name: criterion.version for criterion in known.criteria}
         self._reworded = reworded([*known.earlier_criteria, *known.criteria])
         self._by_former_ids = self._is_stored_as_formerly()
+        self._by_system = self._names_systems()
 
     @property
     def needs(self) -> list[tuple[str, ...]]:
@@ -93,8 +112,11 @@ class Subjects:
         if name == "":
             cursor.leave_out(UNWANTED)
             return None
-        system = str(cursor.raw("system") or "").strip()
-        item_id = cursor.require("item_id", partial(self._known.item_id, system=system))
+        item_id = (
+            cursor.require("item_id", self._known.item_of, cells.short_text(cursor.raw("system")))
+            if self._by_system
+            else cursor.require("item_id", self._known.item_id)
+        )
         if self._by_former_ids:
             item_id = _former_id(cursor.record)
         if name is None:
@@ -150,6 +172,14 @@ class Subjects:
                 Unknown(text, tuple(self._current)),
             )
         return alike[0]
+
+    def _names_systems(self) -> bool:
+        """A column with that heading may also hold something else, such as a system prompt."""
+        part, names = self._cursor.part, set(self._known.systems.values()) - {""}
+        if not names or "system" not in part.columns:
+            return False
+        said = part.table.values(part.columns["system"])
+        return any(cells.short_text(each).casefold() in names for each in said)
 
     def _is_stored_as_formerly(self) -> bool:
         """Whether the study has an item for every row, under the id that was first made for it."""

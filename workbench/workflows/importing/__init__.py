@@ -270,11 +270,7 @@ def _stage_answers(staged: Staging, parts: Sequence[Part], system: str | None) -
     with staged.access.read() as (session, study, _):
         keys = Keys(session, study.id, staged.same_items, staged.batch)
         staged.relies_on(criteria.current_criteria, session)
-        known = replace(
-            keys.known,
-            study_ids=releases.study_ids(session, staged, system),
-            release_ids=releases.ids_by_system(session, staged),
-        )
+        known = releases.with_releases(keys.known, session, staged, system)
     named: set[str] = set()
     if labels:
         said = label_rows(labels, known, staged.problems)

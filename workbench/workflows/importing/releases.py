@@ -1,6 +1,7 @@
 """Keeping a new release apart from the last one, whose ids its file often has."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlmodel import Session
 
@@ -10,10 +11,11 @@ from workbench.domain.systems import release_id
 from workbench.formats.records.items import GIVEN_ID, item_rows
 from workbench.formats.records.mapping import Part
 from workbench.formats.records.problems import Problems
+from workbench.formats.records.subjects import Known
 from workbench.formats.roles import RowKind
 from workbench.store import contents, items, sample_changes, samples
 from workbench.store.bulk import batches
-from workbench.store.releases import release_ids, system_names
+from workbench.store.releases import release_ids, system_names, systems_by_id
 from workbench.workflows.access import StudyAccess
 from workbench.workflows.importing.matching import as_first_stored, same_text
 from workbench.workflows.importing.staging import Staging
@@ -50,18 +52,20 @@ def _is_anothers(item: Item, known: Item, part: Part) -> bool:
     return not is_same or ("system" in part.constants and known.system is not None)
 
 
-def study_ids(session: Session, staged: Staging, system: str | None) -> dict[str, str]:
-    """The ids in a file of answers that stand for others, since it is about this system."""
-    if system is None:
-        return staged.release_ids
-    return release_ids(session, staged.study.id).get(system, {})
-
-
-def ids_by_system(session: Session, staged: Staging) -> dict[str, dict[str, str]]:
-    """Empty unless some release was given new ids. A batch's outputs keep their own."""
-    renamed = {} if staged.batch else release_ids(session, staged.study.id)
-    names = system_names(session, staged.study.id) if renamed else ()
-    return {name: renamed.get(name, {}) for name in names}
+def with_releases(known: Known, session: Session, staged: Staging, system: str | None) -> Known:
+    """With the ids in a file of answers that stand for others. `system` is the whole file's."""
+    study_id = staged.study.id
+    renamed = release_ids(session, study_id)
+    known = replace(
+        known, study_ids=staged.release_ids if system is None else renamed.get(system, {})
+    )
+    if staged.batch or not renamed:
+        return known
+    return replace(
+        known,
+        release_ids={name.casefold(): ids for name, ids in renamed.items()},
+        systems={i: (name or "").casefold() for i, name in systems_by_id(session, study_id)},
+    )
 
 
 def ask_whose(staged: Staging, ids: set[str]) -> None:

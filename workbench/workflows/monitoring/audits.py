@@ -56,12 +56,9 @@ class Audits:
 
     def refutations(self, policy: Policy) -> dict[Zone, Breach]:
         """The last breach of a certificate on each side, at any of this judge's thresholds."""
-        if not (self.uses or self._stored):
-            return {}
-        about = self._about(policy)
-        watches = [watch for used, watch in self._refuted if self._about(used) == about]
-        # Its own may not be on record yet.
-        if policy.accept.certified or policy.reject.certified:
+        watches = self._refuted(policy)
+        # The batches may have been decided before it had its certificate.
+        if self.uses and (policy.accept.certified or policy.reject.certified):
             watches += [w for w in self.watches(policy) if policy.side(w.zone).certified]
         return {watch.zone: breach for watch in watches if (breach := watch.refutation)}
 
@@ -74,36 +71,33 @@ class Audits:
 
     def count_breaches(self, judge: str, criterion: str) -> int:
         """Under any version and thresholds, but for those whose labels were corrected."""
-        raised = [each.side for each in self._stored if each.stands or each.cleared_at]
-        keys = {
-            self._key(used, zone)
-            for used in {used for _, _, used in (self.uses if raised else ())}
-            for zone in used.deciding_zones
-            if (used.judge, used.criterion) == (judge, criterion)
-        }
-        return sum(side in keys for side in raised)
+        own = (used for used in self._used if (used.judge, used.criterion) == (judge, criterion))
+        watches = {self._watch(used, zone) for used in own for zone in used.deciding_zones}
+        return sum(len(each.restarts) + bool(each.breach) for each in watches)
 
     def _refuted_elsewhere(self, policy: Policy) -> dict[Zone, Watch]:
         """Labels vouch for all their thresholds at once, so a breach of one tells against all."""
         own = {self._key(policy, zone) for zone in policy.deciding_zones}
-        about = self._about(policy)
-        return {
-            watch.zone: watch
-            for used, watch in self._refuted
-            if self._about(used) == about and watch.key not in own
-        }
+        return {watch.zone: watch for watch in self._refuted(policy) if watch.key not in own}
+
+    def _refuted(self, policy: Policy) -> list[Watch]:
+        """This judge version's certified promises that audits broke and have not confirmed since.
+
+        Those that were replaced count too, since their audits may be labelled later.
+        """
+        watches = (
+            self._watch(used, zone)
+            for used in self._used
+            if self._about(used) == self._about(policy)
+            for zone in used.deciding_zones
+            if used.side(zone).certified
+        )
+        return [watch for watch in watches if watch.refutation]
 
     @cached_property
-    def _refuted(self) -> list[tuple[Policy, Watch]]:
-        """The certified promises that audits broke and have not confirmed since, oldest first."""
-        recorded = {each.side for each in self._stored}
-        watches = (
-            (used, self._watch(used, zone))
-            for used in dict.fromkeys(used for _, _, used in reversed(self.uses) if recorded)
-            for zone in used.deciding_zones
-            if used.side(zone).certified and self._key(used, zone) in recorded
-        )
-        return [(used, watch) for used, watch in watches if watch.refutation]
+    def _used(self) -> list[Policy]:
+        """Oldest first."""
+        return list(dict.fromkeys(used for _, _, used in reversed(self.uses)))
 
     def hold(self, policies: Collection[Policy]) -> Hold | None:
         """Why these policies may decide nothing for now. It reads no label, so it is quick."""

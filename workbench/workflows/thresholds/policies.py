@@ -14,7 +14,7 @@ from workbench.domain.policy import Limits, Policy, SavedPolicy, Zone
 from workbench.domain.rubric import pick_criterion
 from workbench.domain.study import Study
 from workbench.presentation.thresholds.advice import obstacle_sentence
-from workbench.store import breaches, criteria, policies, seals, verdicts
+from workbench.store import criteria, policies, seals, verdicts
 from workbench.store.verdicts import judges_on
 from workbench.workflows.access import StudyAccess, Transaction
 from workbench.workflows.evidence import load_judged
@@ -91,10 +91,6 @@ def replace_policy(transaction: Transaction, policy: Policy, seen: int | None) -
             f"Nothing was saved: {earlier[-1][1]} has just saved another policy, which is "
             "shown above. Save again to replace it with yours."
         )
-    # A breach outlives its policy, and only those on record are looked for.
-    for watch in Audits(session, study).watches(earlier[-1][0]) if earlier else ():
-        if watch.breach:
-            breaches.record_breach(session, study.id, watch.key, watch.breach)
     return add_policy(transaction, policy)
 
 
