@@ -76,26 +76,30 @@ def _label(cursor: Cursor, subject: Subject) -> Label | None:
     annotator = (cursor.read if final else cursor.require)("annotator", cells.name, "a person")
     written = cells.word(cursor.raw("label"))
     is_skip = written in _SKIPS and written not in map(cells.word, subject.criterion.labels)
-    typed = cells.short_text(cursor.raw("label"))
-    read_as = {key.casefold(): meant for key, meant in cursor.part.read_as.items()}
-    keys = (f"{subject.criterion.name}:{typed}".casefold(), typed.casefold())
-    meant = next((read_as[key] for key in keys if key in read_as), typed)
-    is_unsure = fold(meant) in _UNSURE and not subject.vocabulary.knows(typed)
+    doubt = _doubt(cursor, subject)
+    is_answer = not (is_skip or doubt)
     label = Label(
         item_id=subject.item_id,
         criterion=subject.criterion.name,
         annotator=annotator or "",
-        label=None
-        if is_skip or is_unsure
-        else cursor.read("label", subject.vocabulary.label, CANNOT_TELL),
+        label=cursor.read("label", subject.vocabulary.label, CANNOT_TELL) if is_answer else None,
         # Without a note, it would count as no answer at all.
-        note=cell_text(cursor.raw("note")) or typed * is_unsure,
+        note=cell_text(cursor.raw("note")) or doubt,
         final=final,
         blind=cursor.read("blind", cells.flag),
         criterion_version=subject.criterion.version,
         labelled_at=cursor.moment("labelled_at"),
     )
     return label if cursor.is_sound else None
+
+
+def _doubt(cursor: Cursor, subject: Subject) -> str:
+    """The label cell's text, if it means "can't tell"."""
+    typed = cells.short_text(cursor.raw("label"))
+    read_as = {key.casefold(): meant for key, meant in cursor.part.read_as.items()}
+    keys = (f"{subject.criterion.name}:{typed}".casefold(), typed.casefold())
+    meant = next((read_as[key] for key in keys if key in read_as), typed)
+    return typed if fold(meant) in _UNSURE and not subject.vocabulary.knows(typed) else ""
 
 
 def _replaces(cursor: Cursor, label: Label, earlier_row: int, earlier: Label) -> bool:
