@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import choose, press, settled
 from tests.support.calibrated import belief, calibrated_study, outputs
 from tests.support.judge_server import JudgeServer, system_one
+from tests.support.monitoring import review_elsewhere
 from tests.support.studies import join
 from tests.support.triage import decisions, live_study, review, settle, triaged, write_outputs
 from workbench.domain.phrases import moment
@@ -93,3 +94,15 @@ def test_each_tab_settles_downloads_and_deletes_the_batch_that_it_shows(
     settled(page)
     expect(dialog).to_have_count(0)
     assert batches.list_batches(study) == [old]
+
+
+def test_the_list_of_unsettled_outputs_moves_on_with_the_output_shown(sqlite_owner, server, visit):
+    study, _ = calibrated_study(sqlite_owner)
+    batch = triaged(study, outputs(0, 2, 0))
+    review_elsewhere(study, batch, lambda _: "can't tell")
+    page = visit(server.lead_link, "Triage")
+    listed = page.get_by_role("combobox", name="Unsettled output")
+    expect(listed).to_have_value("i0")
+    page.get_by_test_id("stRadio").get_by_text("no", exact=True).click()
+    press(page, "Save as final")
+    expect(listed).to_have_value("i1")

@@ -82,7 +82,7 @@ def test_problems_name_the_file_row_column_and_fix_all_at_once():
         "one. Name another criterion, or remove the row.",
         'l.csv, row 7, column "Item": The item has one output, but "better" is asked of a pair. '
         "Name another criterion, or remove the row.",
-        'l.csv, row 8, column "Rater": The annotator is missing. Fill it in.',
+        'l.csv, row 8, column "Rater": The annotator is missing. Say who gave these labels.',
         'l.csv, row 10, column "Label": Row 9 has another label by "Cy" for the item "007". '
         "Keep one, or say when each was given in a labelled_at column.",
     ]

@@ -73,7 +73,9 @@ def _check_whose_sheet(part: Part, known: Known) -> None:
 
 def _label(cursor: Cursor, subject: Subject) -> Label | None:
     final = bool(cursor.read("final", cells.flag))
-    annotator = (cursor.read if final else cursor.require)("annotator", cells.name, "a person")
+    annotator = cursor.read("annotator", cells.name, "a person")
+    if not final and cells.is_blank(cursor.raw("annotator")):
+        cursor.refuse("annotator", "The annotator is missing. Say who gave these labels.")
     written = cells.word(cursor.raw("label"))
     is_skip = written in _SKIPS and written not in map(cells.word, subject.criterion.labels)
     doubt = _doubt(cursor, subject)

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from workbench.analysis.triage.warnings import UnsettledReviews
 from workbench.domain.item import TEXT_ROLES
 from workbench.domain.phrases import counted, moment
 from workbench.domain.policy import Zone
@@ -72,7 +73,8 @@ def show_batch(batch: Batch, result: BatchResult) -> None:
     elif st.button("Send to the annotators' queue", type="primary", key=f"queue_{batch.id}"):
         batches.queue_batch(access, batch.id)
         visit.finish_with("They are at the front of every annotator's queue.")
-    if tally.is_queued or tally.by_people:
+    is_unsettled = any(isinstance(each, UnsettledReviews) for each in result.warnings)
+    if tally.is_queued or tally.by_people or is_unsettled:
         show_reviews(batch.id, size_shown(batch), is_breached=bool(result.errors_in_breach))
     offer_reviews_elsewhere(batch.id)
     if result.audits:

@@ -8,10 +8,13 @@ from workbench.web import text, visit
 from workbench.web.views.item_view import show_item, widest
 from workbench.workflows.triage.reviews import Review, list_reviews, open_review, settle_review
 
+_SAVES = "reviews_settled"
+
 
 def show_reviews(batch: int, size: int | None, *, is_breached: bool) -> None:
     names, unsettled, overturned = visit.cached(list_reviews, batch, at=size)
-    key = f"unsettled {batch}"
+    # Only a new key moves the browser's list on to the next output.
+    key = f"unsettled {batch} {st.session_state.setdefault(_SAVES, 0)}"
     if listed := _listed(names, unsettled, key):
         text.subheading("People could not settle these")
         _pick(batch, listed, "Unsettled output", key, 0)
@@ -75,5 +78,5 @@ def _answer(batch: int, item_id: int, review: Review, key: str) -> None:
     except ChangedMeanwhileError as change:
         text.callout(str(change), "warning")
     else:
-        st.session_state.pop(f"unsettled {batch}", None)
+        st.session_state[_SAVES] += 1
         visit.finish_with("Saved.")
