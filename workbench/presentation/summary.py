@@ -147,7 +147,7 @@ def _advice(part: CriterionReport, trend: Trend | None, *, high_stakes: bool) ->
     if is_held:
         return _Advice(_REVIEW, f"A policy of {part.leader} is on trial, and not yet in force.")
     if saved and in_force:
-        return _on_saved(part.leader, saved, in_force, trend.breaches if trend else 0)
+        return _on_saved(part.leader, saved, in_force)
     return _on_unsaved(part.leader, best)
 
 
@@ -158,11 +158,12 @@ def _on_unsaved(judge: str, best: Choice) -> _Advice:
     return _Advice(_REVIEW, f"With {judge}: {' '.join(breaches) or best_promise(best)}")
 
 
-def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice, breaches: int) -> _Advice:
+def _on_saved(judge: str, saved: SavedPolicy, in_force: Choice) -> _Advice:
     doubt = saved_warning(saved)
     if doubt or not saved.policy.certified:
         reason = doubt or f"The one for {judge} is not certified."
         return _Advice("Do not rely on the saved policy", reason, in_force)
+    breaches = in_force.analysis.history.breaches
     follows = (
         f" It follows {counted(breaches, 'breach', 'breaches')} under earlier policies, which "
         "the trend includes."

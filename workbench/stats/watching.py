@@ -36,6 +36,11 @@ def concluded_at(readings: Floats) -> int | None:
     return int(reached[0]) + 1 if len(reached) else None
 
 
+def run_start(readings: Floats, end: int) -> int:
+    """Where the CUSUM last left zero before `end`, which estimates when the errors rose."""
+    return int(np.flatnonzero(readings[:end] <= 0).max(initial=-1)) + 1
+
+
 def audits_to_go(n: int, errors: int, limit: float, confidence: float) -> int | None:
     """About how many more a proof takes if errors keep their rate. None if it never would come."""
     rate, hoped = (errors + 0.5) / (n + 1), limit * np.array(HOPED_FOR)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from workbench.analysis.evidence import clusters
 from workbench.analysis.monitoring.watch import Watch, WatchState, newly_proved
-from workbench.analysis.triage.audit import CELL, random_part
+from workbench.analysis.triage.audit import CELL, errors_among, random_part
 from workbench.analysis.triage.queue import FEWEST_IN_A_ZONE
 from workbench.domain.breach import Hold
 from workbench.domain.estimate import Estimate
@@ -78,8 +78,6 @@ class Trend:
     periods: Sequence[Period]
     """The latest that had any output, oldest first."""
     total: Period | None
-    breaches: int = 0
-    """All that the judge has had on the criterion, whether they stand or were answered."""
 
 
 def periods(cells: pd.DataFrame, outputs: pd.DataFrame, grain: Grain) -> list[Period]:
@@ -115,7 +113,7 @@ def period(cells: pd.DataFrame, outputs: pd.DataFrame, grain: Grain) -> Period:
 
 
 def _error(audits: pd.DataFrame) -> Estimate:
-    wrong = audits["wrong"].astype("boolean").fillna(True).to_numpy(bool)
+    wrong = errors_among(audits)
     return proportion(wrong, groups=clusters(audits["group"]), if_empty="None was audited.")
 
 

@@ -10,13 +10,20 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.evidence import clusters
+from workbench.analysis.triage.audit import errors_among
 from workbench.domain.breach import Breach, BreachRecord
 from workbench.domain.estimate import Estimate
 from workbench.domain.hashing import fingerprint
 from workbench.domain.policy import CertificateMethod, Policy, Side, Zone
 from workbench.stats.design import Floats
 from workbench.stats.proportion import proportion
-from workbench.stats.watching import audits_to_go, breach_readings, concluded_at, proof_readings
+from workbench.stats.watching import (
+    audits_to_go,
+    breach_readings,
+    concluded_at,
+    proof_readings,
+    run_start,
+)
 
 
 class WatchState(StrEnum):
@@ -92,7 +99,7 @@ def watch_side(
     counted, later = drawn[is_counted], drawn[~is_counted]
     limit, held_up = policy.side(zone).max_error, int(later["is_seen"].sum())
 
-    wrong = _wrong(counted[counted["is_answered"]])
+    wrong = errors_among(counted[counted["is_answered"]])
     readings = breach_readings(wrong, limit)
     breach = _breach(wrong, readings)
     # Sending an old batch late puts unlabelled audits before those that raised the breach.
@@ -100,7 +107,7 @@ def watch_side(
         breach = record.breach
 
     first_ever = counted[~pd.Series(clusters(counted["group"])).duplicated().to_numpy()]
-    doubts = _wrong(first_ever[~first_ever["saw_verdict"]])
+    doubts = errors_among(first_ever[~first_ever["saw_verdict"]])
     return Watch(
         key=key,
         zone=zone,
@@ -154,12 +161,8 @@ def _in_order(audits: pd.DataFrame, since: datetime | None) -> pd.DataFrame:
     return drawn[drawn["group"].isna() | ~drawn.duplicated(["batch", "group"])]
 
 
-def _wrong(audits: pd.DataFrame) -> np.ndarray:
-    return audits["wrong"].astype("boolean").fillna(True).to_numpy(bool)
-
-
 def _breach(wrong: np.ndarray, readings: Floats) -> Breach | None:
     if (end := concluded_at(readings)) is None:
         return None
-    start = int(np.flatnonzero(readings[:end] <= 0).max(initial=-1)) + 1
+    start = run_start(readings, end)
     return Breach(end - start, int(wrong[start:end].sum()))

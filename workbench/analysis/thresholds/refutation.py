@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.triage.audit import errors_among
 from workbench.domain.breach import Breach
 from workbench.domain.policy import Zone
 from workbench.stats.thresholds.curve import Curve, error_curve
-from workbench.stats.watching import breach_readings
+from workbench.stats.watching import breach_readings, run_start
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +32,8 @@ def refutation(zone: Zone, breach: Breach, limit: float, audits: pd.DataFrame) -
 
     Those from before the worst run would hide the change.
     """
-    wrong = audits["wrong"].astype("boolean").fillna(True).to_numpy(bool)
+    wrong = errors_among(audits)
     readings = breach_readings(wrong, limit)
-    worst = int(readings.argmax()) if len(readings) else 0
-    start = int(np.flatnonzero(readings[:worst] <= 0).max(initial=-1)) + 1
+    start = run_start(readings, int(readings.argmax())) if len(readings) else 0
     values = audits["pass_value"].to_numpy(float) * (1 if zone is Zone.ACCEPT else -1)
     return Refutation(breach, error_curve(values[start:], wrong[start:]))

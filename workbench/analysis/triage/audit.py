@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from workbench.analysis.consensus import consensus
 from workbench.analysis.evidence import clusters
@@ -45,6 +47,11 @@ class PassRate:
     judge_passed: int
     judge_answered: int
     """The outputs that the judge itself passed or failed. A bare score does neither."""
+
+
+def errors_among(audits: pd.DataFrame) -> NDArray[np.bool_]:
+    """For rows of `reviewed`. One that people have not settled is an error."""
+    return audits["wrong"].astype("boolean").fillna(True).to_numpy(bool)
 
 
 def reviewed(batch: BatchEvidence, criterion_id: int) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def members_table(team: Team) -> None:
     note = (
         "Agreement is Cohen's kappa between a person's labels and everyone else's on the same "
         "items, with its 95% interval: 0 is what chance gives, and 1 is perfect. "
-        "Counts cover the sample and the current version of each criterion."
+        "Counts cover the current version of each criterion, and leave out triage."
     )
     has_labels = any(member.labels for member in team.members)
     table(pd.DataFrame(map(member_row, team.members)), "team", note if has_labels else "")

@@ -270,7 +270,9 @@ def _stage_answers(staged: Staging, parts: Sequence[Part], system: str | None) -
     with staged.access.read() as (session, study, _):
         keys = Keys(session, study.id, staged.same_items, staged.batch)
         staged.relies_on(criteria.current_criteria, session)
-        known = releases.with_releases(keys.known, session, staged, system)
+        known = replace(keys.known, study_ids=releases.study_ids(session, staged, system))
+        if not staged.batch and any("system" in part.columns for part in (*labels, *verdicts)):
+            known = releases.with_systems(known, session, study.id)
     named: set[str] = set()
     if labels:
         said = label_rows(labels, known, staged.problems)

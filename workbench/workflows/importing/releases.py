@@ -52,14 +52,16 @@ def _is_anothers(item: Item, known: Item, part: Part) -> bool:
     return not is_same or ("system" in part.constants and known.system is not None)
 
 
-def with_releases(known: Known, session: Session, staged: Staging, system: str | None) -> Known:
-    """With the ids in a file of answers that stand for others. `system` is the whole file's."""
-    study_id = staged.study.id
-    renamed = release_ids(session, study_id)
-    known = replace(
-        known, study_ids=staged.release_ids if system is None else renamed.get(system, {})
-    )
-    if staged.batch or not renamed:
+def study_ids(session: Session, staged: Staging, system: str | None) -> dict[str, str]:
+    """The ids in a file of answers that stand for others, since it is about this system."""
+    if system is None:
+        return staged.release_ids
+    return release_ids(session, staged.study.id).get(system, {})
+
+
+def with_systems(known: Known, session: Session, study_id: int) -> Known:
+    """For answers that each name their system. Where releases share ids, it reads every item's."""
+    if not (renamed := release_ids(session, study_id)):
         return known
     return replace(
         known,

@@ -84,5 +84,4 @@ def _trend(
     cells = cells.join(pd.DataFrame(batches, ids), on="batch")
     outputs = audits.outputs(uses, reviews.for_people_in)
     total = period(cells, outputs, grain)
-    breaches = audits.count_breaches(*about)
-    return Trend(watched, criterion, grain, periods(cells, outputs, grain), total, breaches)
+    return Trend(watched, criterion, grain, periods(cells, outputs, grain), total)
